@@ -1,0 +1,185 @@
+//! The commands. Help and shell completions are made from these definitions.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::knowledge::{EXTRACT_COMMAND, Format};
+use crate::month::Month;
+use crate::search::Method;
+use crate::settings::{Flags, Retrieval};
+use crate::turn::Mastery;
+
+const EXAMPLES: &str = "\
+Examples:
+  zhisao                                   Chat with the support assistant
+  zhisao --assistant study                 Chat with the study tutor
+  zhisao ask \"报 E07 是什么意思\"           One answer, on standard output
+  zhisao --corpus ./manuals search 保修    Search your own documents
+  zhisao report --month 2026-03 -o 3.md    Save a usage report
+
+Exit status: 0 done, 1 nothing found (or files skipped), 2 error.";
+
+/// Chat with your documents in the terminal, with or without an API key
+#[derive(Parser)]
+#[command(name = "zhisao", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Engine(EngineCommand),
+    /// Write editable copies of the config, prompts, templates and corpus
+    Init,
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  zhisao completions bash > ~/.local/share/bash-completion/completions/zhisao"
+    )]
+    Completions { shell: clap_complete::Shell },
+    #[command(name = EXTRACT_COMMAND, hide = true)]
+    ExtractDocument { format: Format },
+}
+
+/// The commands that need the settings.
+#[derive(Subcommand)]
+pub enum EngineCommand {
+    /// Answer one message, continuing the user's latest conversation
+    #[command(
+        after_help = "Examples:\n  zhisao ask --new 拖布有异味\n  echo '{\"user_id\": \"1002\", \"message\": \"你好\"}' | zhisao ask --jsonl"
+    )]
+    Ask(Ask),
+    /// Find passages, with no chat model
+    #[command(
+        after_help = "Examples:\n  zhisao search -k 5 --explain 边刷异响\n  zhisao search --method keyword --files '*.pdf' E07"
+    )]
+    Search(Search),
+    /// Sync the corpus now, and list the files that were skipped
+    Index,
+    /// Write a usage report, or the tutor's progress report, as Markdown
+    #[command(
+        after_help = "Examples:\n  zhisao --user 1003 report --month 2026-05\n  zhisao --records usage.xlsx report --all -o reports"
+    )]
+    Report(Report),
+    /// Print what is stored about the user, as JSON
+    Inspect,
+    /// Correct the user's profile, and print it
+    #[command(
+        after_help = "Examples:\n  zhisao profile --city 苏州\n  zhisao --assistant study profile --topic RAG --state learning"
+    )]
+    Profile(Profile),
+    /// Erase the user's conversations and profiles, in every assistant
+    Erase {
+        /// Confirm that this cannot be undone
+        #[arg(long)]
+        yes: bool,
+    },
+    /// List the questions that the documents did not answer, most frequent first
+    Gaps {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Score search on questions with known answers, and suggest thresholds
+    Eval(Eval),
+    /// Check the config, provider, models, index and records
+    Doctor,
+    /// Serve search and reports to other agents over MCP, on standard input and output
+    Mcp,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    /// The message; `-` reads it from standard input
+    #[arg(
+        required_unless_present = "jsonl",
+        conflicts_with = "jsonl",
+        allow_negative_numbers = true
+    )]
+    pub text: Vec<String>,
+    /// Answer each {"user_id", "message"} line of standard input with one JSON line
+    #[arg(long)]
+    pub jsonl: bool,
+    /// Start a new conversation
+    #[arg(long)]
+    pub new: bool,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// The question; `-` reads it from standard input
+    #[arg(
+        required_unless_present = "jsonl",
+        conflicts_with = "jsonl",
+        allow_negative_numbers = true
+    )]
+    pub text: Vec<String>,
+    /// Answer each {"query"} line of standard input with one JSON line
+    #[arg(long)]
+    pub jsonl: bool,
+    /// How many passages to return [default: from the config]
+    #[arg(short, value_name = "N", value_parser = hit_count())]
+    pub k: Option<usize>,
+    /// How much of the pipeline to run
+    #[arg(long, value_enum, default_value_t)]
+    pub method: Method,
+    /// Search only the files whose path or name matches
+    #[arg(long, value_name = "GLOB")]
+    pub files: Option<String>,
+    /// Show each stage's rank, score and time
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// [default: the current month, or the latest that has a record]
+    #[arg(long, value_name = "YYYY-MM")]
+    pub month: Option<Month>,
+    /// The file to write, or with --all the folder
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// One report for each user in the records
+    #[arg(long, requires = "output")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Profile {
+    /// The user's city; an empty name forgets it
+    #[arg(long, value_name = "NAME")]
+    pub city: Option<String>,
+    /// A topic of the curriculum
+    #[arg(long, value_name = "NAME", requires = "state")]
+    pub topic: Option<String>,
+    /// How far the user has come with --topic
+    #[arg(long, requires = "topic")]
+    pub state: Option<Mastery>,
+    /// Take back the latest change of progress
+    #[arg(long, conflicts_with = "topic")]
+    pub undo: bool,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// Lines of {"question", "answers": [text that a right passage holds]}; no answers means
+    /// that the corpus has none [default: the assistant's bundled set]
+    pub file: Option<PathBuf>,
+    /// How many hits count [default: from the config]
+    #[arg(short, value_name = "N", value_parser = hit_count())]
+    pub k: Option<usize>,
+    /// Score one method only
+    #[arg(long)]
+    pub method: Option<Method>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn hit_count() -> clap::builder::RangedU64ValueParser<usize> {
+    (1..=Retrieval::MAX_K as u64).into()
+}

@@ -1,0 +1,77 @@
+//! `zhisao search` and `zhisao index`.
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::arguments::Search;
+use super::{Context, Status, console, lines};
+use crate::locale;
+use crate::passage::{Confidence, Timings};
+use crate::search::{Findings, IfBusy, Request};
+
+#[derive(Deserialize)]
+struct Line {
+    query: String,
+}
+
+pub fn run(context: &Context, options: &Search) -> Result<Status> {
+    let library = context.library()?;
+    console::prepare(&library, options.method)?;
+    let search = |question| {
+        library.search(&Request {
+            question,
+            method: options.method,
+            k: options.k,
+            files: options.files.clone(),
+            except: Vec::new(),
+        })
+    };
+    if options.jsonl {
+        let failed = |error| json!({"error": error, "confidence": Confidence::None, "hits": [], "timings_ms": Timings::default(), "reranked": []});
+        return lines::answer_each(|Line { query }| Ok(json!(search(query)?)), failed);
+    }
+    let findings = search(lines::message(&options.text)?)?;
+    findings.warnings.iter().for_each(|warning| console::tell(warning));
+    console::write(&describe(&findings, options.explain))?;
+    Ok(if findings.confidence == Confidence::None { Status::Lacking } else { Status::Done })
+}
+
+fn describe(findings: &Findings, explain: bool) -> String {
+    let mut lines = vec![t!("search.confidence", confidence = findings.confidence.label())];
+    if explain {
+        lines.extend(
+            findings
+                .evidence
+                .map(|evidence| t!("search.evidence", evidence = format!("{evidence:.2}"))),
+        );
+        lines.extend(
+            (!findings.synonyms.is_empty())
+                .then(|| t!("search.synonyms", terms = locale::list(&findings.synonyms))),
+        );
+        lines.push(findings.timings_ms.explain());
+    }
+    for (number, hit) in (1..).zip(&findings.hits) {
+        lines.push(format!("\n[{number}] {}  {:.2}", hit.passage.place(), hit.score));
+        lines.extend(explain.then(|| format!("    ({})", hit.stages.explain())));
+        lines.extend(hit.passage.text.lines().map(|line| format!("    {line}")));
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn index(context: &Context) -> Result<Status> {
+    let library = context.library()?;
+    let (inventory, embedded) = console::with_progress(|progress| {
+        let inventory = library.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
+        library.models.load_embedder(progress);
+        anyhow::Ok((inventory, library.sync_vectors(IfBusy::Wait, progress)))
+    })?;
+    inventory.skipped.iter().for_each(|skipped| console::tell(&skipped.describe()));
+    console::line(&t!(
+        "index.summary",
+        files = inventory.file_count,
+        passages = inventory.passage_count,
+        embedded = embedded?
+    ))?;
+    Ok(if inventory.skipped.is_empty() { Status::Done } else { Status::Lacking })
+}

@@ -1,0 +1,98 @@
+//! Today, and the day that a question about the weather means.
+
+use anyhow::{Context, Result};
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+
+use crate::month::small_number;
+use crate::text;
+
+pub fn today() -> Date {
+    local_time(Timestamp::now()).date()
+}
+
+pub fn local_time(instant: Timestamp) -> DateTime {
+    TimeZone::system().to_datetime(instant)
+}
+
+pub fn mentioned_in(message: &str, today: Date) -> Result<Option<Date>> {
+    let message = text::fold(message);
+    let written = regex!(concat!(
+        r"(?:(?<y>[0-9]{4})\s*[-/.年]\s*(?<m>[0-9]{1,2})\s*[-/.月]|(?<month>[0-9]{1,2}|[一二三四五六七八九十]+)\s*月)",
+        r"\s*(?<d>[0-9]{1,2}|[一二三四五六七八九十]+)",
+    ));
+    if let Some(parts) = written.captures(&message) {
+        let number = |name| small_number(parts.name(name)?.as_str());
+        let in_year = |year: i32| {
+            Date::new(year as i16, number("m").or(number("month"))? as i8, number("d")? as i8).ok()
+        };
+        // With no year given, people mean the nearest such day.
+        let nearest = || {
+            (-1..=1)
+                .filter_map(|offset| in_year(i32::from(today.year()) + offset))
+                .min_by_key(|day| (*day - today).get_days().abs())
+        };
+        return number("y")
+            .map_or_else(nearest, in_year)
+            .with_context(|| t!("day.invalid", text = &parts[0]))
+            .map(Some);
+    }
+    let named = [
+        ("大后天", 3),
+        ("后天", 2),
+        ("明", 1),
+        ("tomorrow", 1),
+        ("大前天", -3),
+        ("前天", -2),
+        ("昨", -1),
+        ("yesterday", -1),
+        ("今", 0),
+        ("today", 0),
+    ];
+    let word = regex!("大?[后前]天|[明昨今][天日早晚儿]|tomorrow|yesterday|today").find(&message);
+    let by_word = word
+        .and_then(|word| named.iter().find(|(name, _)| word.as_str().starts_with(name)))
+        .map(|(_, offset)| *offset);
+    let by_weekday = regex!("([上下这本]?)个?(?:周|星期|礼拜)([一二三四五六日天末])")
+        .captures(&message)
+        .map(|parts| {
+            let weekday = small_number(&parts[2]).unwrap_or(if &parts[2] == "末" { 6 } else { 7 });
+            let offset = weekday - i32::from(today.weekday().to_monday_one_offset());
+            match &parts[1] {
+                "上" => offset - 7,
+                "下" => offset + 7,
+                "" => offset.rem_euclid(7),
+                _ => offset,
+            }
+        });
+    Ok(by_word.or(by_weekday).map(|offset| today.saturating_add(offset.days())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn days_are_named_relative_to_today() {
+        let friday = Date::constant(2026, 12, 25);
+        let cases = [
+            ("昆明明天", Some("2026-12-26")),
+            ("大后天呢", Some("2026-12-28")),
+            ("下周二", Some("2026-12-29")),
+            ("周一", Some("2026-12-28")),
+            ("这周末", Some("2026-12-26")),
+            ("1月3号", Some("2027-01-03")),
+            ("2025-01-15", Some("2025-01-15")),
+            ("说明书", None),
+        ];
+        for (message, expected) in cases {
+            assert_eq!(
+                mentioned_in(message, friday).unwrap().map(|day| day.to_string()).as_deref(),
+                expected,
+                "{message}"
+            );
+        }
+        assert!(mentioned_in("2026-02-30", friday).is_err());
+    }
+}

@@ -1,0 +1,100 @@
+//! Reading and writing files so that a crash or a second process loses nothing.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+use crate::text;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| t!("file.unreadable", path = path.display()))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(text::decode(&read(path)?))
+}
+
+/// Reads a file, or refuses it unread if it is larger than the limit.
+pub fn read_at_most(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
+    let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
+    ensure!(
+        size <= max_megabytes << 20,
+        t!("file.too_large", size = size.div_ceil(1 << 20), limit = max_megabytes)
+    );
+    read(path)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| t!("file.unwritable", path = path.display()))
+}
+
+/// Writes the whole file or nothing, replacing any file of that name.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let written =
+        staged(path, contents).and_then(|file| Ok(file.persist(path).map_err(|e| e.error)?));
+    written.map(drop).with_context(|| t!("file.unwritable", path = path.display()))
+}
+
+/// Writes the whole file or nothing, under `path` or, if that is taken, `name-2.md` and so on.
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<PathBuf> {
+    let failed = || t!("file.unwritable", path = path.display());
+    let mut file = staged(path, contents).with_context(failed)?;
+    let mut target = path.to_owned();
+    for copy in 2.. {
+        match file.persist_noclobber(&target) {
+            Ok(_) => break,
+            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
+            Err(other) => return Err(other.error).with_context(failed),
+        }
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{copy}"));
+        target =
+            path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
+    }
+    Ok(target)
+}
+
+fn staged(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Created as an ordinary file, so that it gets the user's usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+/// Text as part of a file name on any platform; it cannot name another folder.
+pub fn safe_name(text: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+    text.chars().take(60).map(safe).collect()
+}
+
+/// Opens a file to be locked. The system releases the lock when its holder exits or is killed.
+pub fn lock_file(path: &Path) -> Result<File> {
+    let file = File::options().create(true).append(true).read(true).open(path);
+    file.with_context(|| t!("file.unwritable", path = path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_file_never_replaces_an_old_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("v1.2.md");
+        let written = ["a", "b", "c"].map(|text| write_new(&path, text.as_bytes()).unwrap());
+        assert_eq!(written, ["v1.2.md", "v1.2-2.md", "v1.2-3.md"].map(|n| folder.path().join(n)));
+        assert_eq!(fs::read_to_string(path).unwrap(), "a");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_safe_name_cannot_leave_its_folder() {
+        assert_eq!(safe_name("../a\\张:\x1b"), "___a_张__");
+    }
+}

@@ -1,0 +1,126 @@
+use super::*;
+use crate::passage::Confidence;
+use crate::testing::Home;
+use crate::turn::{Intent, Mastery, Turn};
+
+fn owner(user: &str, assistant: &str) -> Owner {
+    Owner { user: user.parse().unwrap(), assistant: assistant.to_owned() }
+}
+
+fn turn(question: &str) -> Turn {
+    Turn { question: question.to_owned(), reply: "答".to_owned(), ..Turn::default() }
+}
+
+fn titles(memory: &Memory, owner: &Owner, containing: &str) -> Vec<String> {
+    memory
+        .conversations(owner, containing)
+        .unwrap()
+        .into_iter()
+        .map(|conversation| conversation.title)
+        .collect()
+}
+
+#[test]
+fn each_user_and_assistant_has_its_own_conversations_after_a_restart() {
+    let home = Home::new();
+    let owners = [owner("1", "support"), owner("2", "support"), owner("1", "study")];
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let (first, _) = memory.save_turn(&owners[0], None, &turn("甲")).unwrap();
+    // Naming somebody else's conversation does not add to it.
+    memory.save_turn(&owners[1], Some(first), &turn("乙")).unwrap();
+    memory.save_turn(&owners[2], None, &turn("丙")).unwrap();
+    drop(memory);
+
+    let memory = Memory::open(&home.path("data")).unwrap();
+    assert_eq!(owners.each_ref().map(|owner| titles(&memory, owner, "")), [["甲"], ["乙"], ["丙"]]);
+    assert_eq!(
+        memory.transcript(first).unwrap().into_iter().map(|saved| saved.turn).collect::<Vec<_>>(),
+        [turn("甲")]
+    );
+}
+
+#[test]
+fn conversations_are_searched_as_plain_text_in_any_turn() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let (first, _) = memory.save_turn(&owner, None, &turn("甲")).unwrap();
+    memory.save_turn(&owner, Some(first), &turn("HEPA 剩 5%")).unwrap();
+    memory.save_turn(&owner, None, &turn("乙")).unwrap();
+    assert_eq!(titles(&memory, &owner, ""), ["乙", "甲"]);
+    assert_eq!(["hepa", "%"].map(|wanted| titles(&memory, &owner, wanted)), [["甲"], ["甲"]]);
+}
+
+#[test]
+fn progress_is_undone_one_whole_step_at_a_time() {
+    let (home, owner) = (Home::new(), owner("1", "study"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let set = |states: &[(&str, Mastery)]| {
+        memory
+            .set_progress(
+                &owner,
+                &states.iter().map(|(topic, to)| (topic.to_string(), *to)).collect(),
+            )
+            .unwrap()
+    };
+    set(&[("A", Mastery::Learning)]);
+    set(&[("A", Mastery::Mastered), ("B", Mastery::Learning)]);
+    assert_eq!(set(&[("A", Mastery::Mastered)]), []);
+    assert_eq!(memory.undo_progress(&owner).unwrap().len(), 2);
+    assert_eq!(
+        Vec::from_iter(memory.profile(&owner).unwrap().topics),
+        [("A".to_owned(), Mastery::Learning)]
+    );
+}
+
+#[test]
+fn an_erased_user_leaves_no_bytes_behind_and_others_stay() {
+    let (home, gone, kept) = (Home::new(), owner("user-gone", "support"), owner("2", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    memory.save_turn(&gone, None, &turn("secret question")).unwrap();
+    memory.set_city(&gone, "secret city").unwrap();
+    memory.save_turn(&kept, None, &turn("乙")).unwrap();
+    memory.erase(&gone.user).unwrap();
+    for file in std::fs::read_dir(home.path("data")).unwrap() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+        assert!(!regex!("secret|user-gone").is_match(&String::from_utf8_lossy(&bytes)));
+    }
+    assert_eq!(titles(&memory, &kept, ""), ["乙"]);
+}
+
+#[test]
+fn gaps_are_the_unsure_and_the_disliked() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let save = |question, confidence| {
+        let turn =
+            Turn { intent: Some(Intent::Search), confidence: Some(confidence), ..turn(question) };
+        memory.save_turn(&owner, None, &turn).unwrap().1
+    };
+    save("甲", Confidence::Found);
+    save("乙", Confidence::None);
+    save("丙", Confidence::Uncertain);
+    memory.dislike(save("丁", Confidence::Found)).unwrap();
+    let gap = |question: &str, disliked, not_covered| Gap {
+        question: question.to_owned(),
+        disliked,
+        not_covered,
+    };
+    assert_eq!(
+        memory.gaps("support").unwrap(),
+        [gap("丁", true, false), gap("丙", false, false), gap("乙", false, true)]
+    );
+}
+
+#[test]
+fn a_database_from_a_later_version_is_refused_and_left_alone() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    memory.save_turn(&owner, None, &turn("甲")).unwrap();
+    memory.connection().pragma_update(None, "user_version", 99).unwrap();
+    let error = Memory::open(&home.path("data")).err().unwrap();
+    assert_eq!(
+        error.to_string(),
+        t!("memory.unreadable", path = home.path("data/users.db").display())
+    );
+    assert_eq!(titles(&memory, &owner, ""), ["甲"]);
+}

@@ -1,0 +1,114 @@
+//! The folder of converted models: what is in it, and how a model gets there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::convert::{self, Role};
+use super::download::download;
+use crate::files;
+use crate::http::{self, Http};
+use crate::progress::{OnProgress, Stage};
+use crate::settings::{ModelSettings, Settings};
+
+/// Raise this whenever the converter's output changes.
+const FORMAT: u32 = 1;
+
+pub struct Cache<'a> {
+    pub settings: &'a Settings,
+    pub http: &'a Http,
+}
+
+pub struct Converted {
+    /// Names the model and every choice that affects its output.
+    pub id: String,
+    pub folder: PathBuf,
+}
+
+impl Cache<'_> {
+    /// The converted model, downloading and converting it first if this is its first use.
+    pub fn fetch(
+        &self,
+        name: &str,
+        role: Role,
+        wanted: &ModelSettings,
+        progress: OnProgress,
+    ) -> Result<Converted> {
+        let own_folder = Some(self.settings.resources.root.join(name)).filter(|path| path.is_dir());
+        let model = match &own_folder {
+            Some(folder) => folder_identity(folder)?,
+            None => {
+                let is_hub_name = regex!(r"^\w[\w.-]*(/\w[\w.-]*)?$").is_match(name);
+                ensure!(is_hub_name, t!("models.bad_name", name = name));
+                name.replace('/', "--")
+            }
+        };
+        let languages = if wanted.all_languages { "all" } else { "zh-en" };
+        let variant = format!("{}-{languages}-v{FORMAT}", role.name());
+        let home = self.settings.folders.models.join(&model);
+        let converted = Converted { id: format!("{model}/{variant}"), folder: home.join(variant) };
+
+        if !converted.folder.is_dir() {
+            files::create_folder(&home)?;
+            let lock = files::lock_file(&home.join("lock"))?;
+            if lock.try_lock().is_err() {
+                progress(Stage::WaitingForWriter.started());
+                lock.lock()?;
+            }
+            if !converted.folder.is_dir() {
+                let downloads = home.join("download");
+                let short_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+                if own_folder.is_none() {
+                    self.download_checkpoint(name, short_name, &downloads, progress)?;
+                }
+                progress(Stage::Converting(short_name.to_owned()).started());
+                let staging = home.join("converting");
+                let checkpoint = own_folder.as_ref().unwrap_or(&downloads);
+                let outcome = convert::convert(checkpoint, &staging, role, wanted.all_languages);
+                // The download is four times the size of the result. After a failure it goes
+                // too, since it may be the cause.
+                let _ = fs::remove_dir_all(&downloads);
+                outcome.with_context(|| t!("models.unconvertible", name = name))?;
+                fs::rename(&staging, &converted.folder)?;
+            }
+        }
+        progress(Stage::LoadingModels.started());
+        Ok(converted)
+    }
+
+    fn download_checkpoint(
+        &self,
+        name: &str,
+        label: &str,
+        folder: &Path,
+        progress: OnProgress,
+    ) -> Result<()> {
+        let fetch = |file: &str| {
+            let url = http::join(&self.settings.hub, &format!("{name}/resolve/main/{file}"));
+            let report =
+                |done, total| progress(Stage::Downloading(label.to_owned()).at(done, total));
+            let found = self.http.block_on(download(self.http, &url, &folder.join(file), &report));
+            found.with_context(|| t!("models.unreachable", hub = http::origin(&url), name = name))
+        };
+        for file in convert::OPTIONAL_FILES {
+            fetch(file)?;
+        }
+        for file in convert::REQUIRED_FILES {
+            ensure!(fetch(file)?, t!("models.missing_file", name = name, file = file));
+            // Refuse an unsupported model before fetching hundreds of megabytes of it.
+            convert::Config::read(folder)?;
+        }
+        Ok(())
+    }
+}
+
+/// Changes when the folder's weights do, so that a retrained model is converted again.
+fn folder_identity(folder: &Path) -> Result<String> {
+    let weights = folder.join(convert::WEIGHTS_FILE);
+    let metadata =
+        fs::metadata(&weights).with_context(|| t!("file.missing", path = weights.display()))?;
+    let stamp =
+        format!("{:?} {} {:?}", weights.canonicalize()?, metadata.len(), metadata.modified()?);
+    Ok(format!("folder--{}", &blake3::hash(stamp.as_bytes()).to_hex()[..16]))
+}

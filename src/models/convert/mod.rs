@@ -1,0 +1,109 @@
+//! Turns a BERT or XLM-R checkpoint into an int8 ONNX graph and the tokenizer files beside it.
+
+mod encoder;
+mod weights;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use encoder::Head;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use weights::Weights;
+
+use super::vocabulary;
+use crate::files;
+use crate::settings::Pooling;
+
+pub const WEIGHTS_FILE: &str = "model.safetensors";
+pub const TOKENIZER_FILE: &str = "tokenizer.json";
+pub const REQUIRED_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
+pub const OPTIONAL_FILES: [&str; 1] = [POOLING_FILE];
+const CONFIG_FILE: &str = "config.json";
+const POOLING_FILE: &str = "1_Pooling/config.json";
+
+/// What conversion writes, with `tokenizer.json`.
+pub const GRAPH_FILE: &str = "model.onnx";
+pub const LIMITS_FILE: &str = "tokenizer_config.json";
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// `None` leaves the pooling to the model's own files.
+    Embedding(Option<Pooling>),
+    Reranking,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Embedding(None) => "embedding",
+            Self::Embedding(Some(Pooling::Mean)) => "embedding-mean",
+            Self::Embedding(Some(Pooling::Cls)) => "embedding-cls",
+            Self::Reranking => "reranking",
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Config {
+    model_type: String,
+    hidden_size: usize,
+    num_attention_heads: usize,
+    num_hidden_layers: usize,
+    max_position_embeddings: usize,
+    layer_norm_eps: f32,
+    hidden_act: String,
+    position_embedding_type: Option<String>,
+}
+
+impl Config {
+    pub fn read(checkpoint: &Path) -> Result<Self> {
+        let json = read_json(&checkpoint.join(CONFIG_FILE))?;
+        let kind = json["model_type"].as_str().unwrap_or("?").to_owned();
+        let supported = serde_json::from_value(json).ok().filter(|config: &Self| {
+            matches!(config.model_type.as_str(), "bert" | "xlm-roberta")
+                && config.hidden_act == "gelu"
+                && config.position_embedding_type.as_deref().is_none_or(|kind| kind == "absolute")
+        });
+        supported.ok_or_else(|| anyhow::anyhow!(t!("models.unsupported", kind = kind)))
+    }
+
+    /// XLM-R counts positions from 2.
+    fn first_position(&self) -> usize {
+        if self.model_type == "bert" { 0 } else { 2 }
+    }
+}
+
+pub fn convert(checkpoint: &Path, output: &Path, role: Role, all_languages: bool) -> Result<()> {
+    let config = Config::read(checkpoint)?;
+    files::create_folder(output)?;
+
+    let mut tokenizer = read_json(&checkpoint.join(TOKENIZER_FILE))?;
+    ensure!(tokenizer["model"].is_object(), "{TOKENIZER_FILE} holds no tokenizer");
+    let kept_ids = if all_languages { None } else { vocabulary::shrink(&mut tokenizer)? };
+    fs::write(output.join(TOKENIZER_FILE), tokenizer.to_string())?;
+    drop(tokenizer);
+    // Padding never reaches the graph, so any token will do for it.
+    let max_tokens = config.max_position_embeddings - config.first_position();
+    let limits = json!({"model_max_length": max_tokens, "pad_token": "<pad>"});
+    fs::write(output.join(LIMITS_FILE), limits.to_string())?;
+
+    let head = match role {
+        Role::Embedding(Some(pooling)) => Head::Pooled(pooling),
+        Role::Embedding(None) => Head::Pooled(own_pooling(checkpoint)),
+        Role::Reranking => Head::Classifier,
+    };
+    let weights = Weights::open(&checkpoint.join(WEIGHTS_FILE))?;
+    files::replace(&output.join(GRAPH_FILE), &encoder::build(&config, &weights, kept_ids, head)?)
+}
+
+fn own_pooling(checkpoint: &Path) -> Pooling {
+    let pooling = read_json(&checkpoint.join(POOLING_FILE)).unwrap_or_default();
+    let is_cls = pooling["pooling_mode_cls_token"] == true || pooling["pooling_mode"] == "cls";
+    if is_cls { Pooling::Cls } else { Pooling::Mean }
+}
+
+fn read_json(path: &Path) -> Result<Value> {
+    Ok(serde_json::from_slice(&files::read(path)?)?)
+}

@@ -1,0 +1,134 @@
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::testing::{
+    End, Home, RUNTIME, Response, Server, http, no_notices, real_models, unloaded_models,
+    with_notices,
+};
+
+/// What PyTorch computes from the original weights; `scripts/reference_outputs.py` writes it.
+#[derive(Deserialize)]
+struct Reference {
+    query: String,
+    texts: Vec<String>,
+    vectors: Vec<Vec<f32>>,
+    logits: Vec<f32>,
+}
+
+fn reference() -> Reference {
+    serde_json::from_str(include_str!("../../tests/reference_outputs.json")).unwrap()
+}
+
+#[test]
+fn the_converted_embedder_agrees_with_pytorch() {
+    let Reference { texts, vectors, .. } = reference();
+    let ours = real_models()
+        .embedder()
+        .unwrap()
+        .passages(&texts.iter().map(String::as_str).collect::<Vec<_>>())
+        .unwrap();
+    assert_eq!(ours.len(), vectors.len());
+    for ((ours, theirs), text) in ours.iter().zip(&vectors).zip(&texts) {
+        let cosine: f32 = ours.iter().zip(theirs).map(|(a, b)| a * b).sum();
+        assert!(cosine > 0.985, "{cosine} for {text}");
+    }
+}
+
+#[test]
+fn the_converted_reranker_agrees_with_pytorch() {
+    let Reference { query, texts, logits, .. } = reference();
+    let ours = real_models().reranker().unwrap().score(&query, &texts).unwrap();
+    assert_eq!(ours.len(), logits.len());
+    assert!(
+        ours.iter().zip(&logits).all(|(a, b)| (a - b).abs() < 0.7),
+        "{ours:?} against {logits:?}"
+    );
+}
+
+#[test]
+fn a_texts_vector_does_not_depend_on_its_batch() {
+    let models = real_models();
+    let embed = |texts| models.embedder().unwrap().passages(texts).unwrap().remove(0);
+    assert_eq!(embed(&["滤网"]), embed(&["滤网", "一段长得多的、会让别的文本被填充的文字"]));
+}
+
+#[test]
+fn a_broken_download_carries_on_where_it_stopped() {
+    let hub = Server::start(|request| match request.headers.contains("range: bytes=5-") {
+        true => Response { status: 206, ..Response::events(vec![b"world".into()]) },
+        false => Response { end: End::Broken, ..Response::events(vec![b"hello".into()]) },
+    });
+    let home = Home::new();
+    let (http, url, target) =
+        (http(&home.settings()), hub.url.parse().unwrap(), home.path("weights"));
+    assert!(RUNTIME.block_on(download::download(&http, &url, &target, &|_, _| {})).unwrap());
+    assert_eq!(std::fs::read_to_string(target).unwrap(), "helloworld");
+}
+
+#[test]
+fn models_that_cannot_be_had_are_reported_before_their_weights_are_fetched() {
+    let hub = Server::start(|_| Response::json(200, &json!({"model_type": "gpt2"})));
+    let home = Home::new();
+    home.write("config/retrieval.yaml", format!("hub: {}", hub.url));
+    let mut settings = home.settings();
+    settings.folders.models = home.path("models");
+    let models = unloaded_models(settings);
+    let ((), notices) = with_notices(|progress| models.load(progress));
+    assert!(models.embedder().is_none() && models.reranker().is_none());
+    assert_eq!(
+        notices
+            .iter()
+            .filter(|notice| notice.contains(&t!("models.unsupported", kind = "gpt2")))
+            .count(),
+        2
+    );
+    assert!(hub.received().iter().all(|request| request.path.ends_with("config.json")));
+}
+
+#[test]
+fn hosted_models_stay_within_their_limits_and_keep_the_order_of_the_texts() {
+    let server = Server::start(|request| {
+        let texts =
+            request.body["input"].as_array().or(request.body["documents"].as_array()).unwrap();
+        let lengths =
+            texts.iter().map(|text| text.as_str().unwrap().len() as f32).enumerate().rev();
+        Response::json(
+            200,
+            &match request.path.as_str() {
+                "/v1/embeddings" => {
+                    json!({"data": lengths.map(|(index, n)| json!({"index": index, "embedding": [3.0, 4.0 * (n - 1.0)]})).collect::<Value>()})
+                }
+                _ => {
+                    json!({"results": lengths.map(|(index, n)| json!({"index": index, "relevance_score": n / 2.0})).collect::<Value>()})
+                }
+            },
+        )
+    });
+    let home = Home::new();
+    let limits = "{model: m, batch: 2, max_chars: 2}";
+    home.write(
+        "config/providers.yaml",
+        format!(
+            "mine: {{base_url: '{}/v1', embedding: {limits}, reranking: {limits}}}",
+            server.url
+        ),
+    );
+    home.write(
+        "config/retrieval.yaml",
+        "{embedding: {provider: mine}, reranking: {provider: mine}}",
+    );
+    let models = unloaded_models(home.settings());
+    models.load(&no_notices);
+
+    let texts = ["a", "bbbb", "c"];
+    assert_eq!(
+        models.embedder().unwrap().passages(&texts).unwrap(),
+        [[1.0, 0.0], [0.6, 0.8], [1.0, 0.0]]
+    );
+    assert_eq!(
+        models.reranker().unwrap().score("q", &texts.map(String::from)).unwrap(),
+        [0.0, 12.0, 0.0]
+    );
+    assert_eq!(server.received()[0].body["input"], json!(["a", "bb"]));
+}

@@ -1,0 +1,149 @@
+//! The unit of retrieval and citation, and how far a search can be trusted.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct Passage {
+    /// Relative to the corpus, with `/` between folders.
+    pub file: String,
+    pub line: Option<u32>,
+    pub page: Option<u32>,
+    pub text: String,
+    /// The headings above it, outermost first.
+    pub headings: Vec<String>,
+}
+
+impl Passage {
+    /// Where a reader finds it: `manual.md:12`, or a file and page.
+    pub fn place(&self) -> String {
+        match (self.page, self.line) {
+            (Some(page), _) => t!("passage.page", file = self.file, page = page),
+            (None, Some(line)) => format!("{}:{line}", self.file),
+            (None, None) => self.file.clone(),
+        }
+    }
+
+    /// The first line without its numbering or markup, to stand for the passage in a list.
+    pub fn title(&self) -> &str {
+        let first = self.text.lines().next().unwrap_or_default();
+        match self.headings.last() {
+            Some(heading) if first.starts_with("```") => heading,
+            _ => without_marker(first).trim_matches(['*', ' ']),
+        }
+    }
+    /// The text below its heading or question, or all of it if it opens with neither.
+    pub fn body(&self) -> &str {
+        let is_title = |line: &str| {
+            regex!(r"^#{1,6} |^[\d.、 ]*\*\*[^*]+\*\*\s*$|^.{2,60}[?？]\s*$").is_match(line)
+        };
+        match self.text.trim().split_once('\n') {
+            Some((first, rest)) if is_title(first) => rest.trim(),
+            _ => self.text.trim(),
+        }
+    }
+
+    /// As a chat model is given it.
+    pub fn numbered(&self, number: usize) -> String {
+        format!("[{number}] {} {}\n{}", self.place(), self.headings.join(" > "), self.text)
+    }
+}
+
+/// A line without the heading marks or entry number that it starts with.
+pub fn without_marker(line: &str) -> &str {
+    let marker = regex!(r"^\s*(#{1,6}\s+)?(\d{1,4}(\.\s+|[、．)）]\s*))?").find(line);
+    &line[marker.map_or(0, |marker| marker.end())..]
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    /// The documents do not cover the question.
+    None,
+    /// The hits are the closest entries, and may not answer it.
+    Uncertain,
+    Found,
+}
+
+impl Confidence {
+    /// As in JSON and in prompts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Uncertain => "uncertain",
+            Self::Found => "found",
+        }
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::None => t!("confidence.none"),
+            Self::Uncertain => t!("confidence.uncertain"),
+            Self::Found => t!("confidence.found"),
+        }
+    }
+}
+
+/// A passage that a search returned, with the part that each stage played.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub passage: Passage,
+    pub score: f32,
+    pub stages: Stages,
+}
+
+/// A stage is absent if it did not run or did not return the passage.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Stages {
+    pub keyword: Option<Placing>,
+    pub vector: Option<Placing>,
+    pub fused: Option<Placing>,
+    pub rerank: Option<Placing>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Placing {
+    /// From 1.
+    pub rank: usize,
+    pub score: f32,
+}
+
+impl Stages {
+    /// For example `keyword #1 12.30 · vector #4 0.61`.
+    pub fn explain(&self) -> String {
+        let stages = [
+            ("stage.keyword", self.keyword),
+            ("stage.vector", self.vector),
+            ("stage.fused", self.fused),
+            ("stage.rerank", self.rerank),
+        ];
+        let placed = stages.into_iter().filter_map(|(name, placing)| {
+            placing.map(|Placing { rank, score }| format!("{} #{rank} {score:.2}", t!(name)))
+        });
+        placed.collect::<Vec<_>>().join(" · ")
+    }
+}
+
+/// Milliseconds spent in each stage of one search.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Timings {
+    pub keyword: f64,
+    pub embed: f64,
+    pub vector: f64,
+    pub rerank: f64,
+    pub total: f64,
+}
+
+impl Timings {
+    pub fn explain(&self) -> String {
+        let whole = |milliseconds: f64| format!("{milliseconds:.0}");
+        t!(
+            "stage.timings",
+            keyword = whole(self.keyword),
+            embed = whole(self.embed),
+            vector = whole(self.vector),
+            rerank = whole(self.rerank),
+            total = whole(self.total),
+        )
+    }
+}

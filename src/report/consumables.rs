@@ -1,0 +1,94 @@
+//! How soon each consumable needs attention.
+
+use jiff::ToSpan;
+use serde::Serialize;
+
+use super::item::Item;
+use super::records::History;
+use super::rules::{Limit, Rules};
+use super::trend::Series;
+use crate::month::Month;
+
+const DAYS_PER_MONTH: f64 = 30.4;
+/// An estimate further off than this says nothing useful.
+const HORIZON_DAYS: f64 = 3.0 * 365.0;
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Urgency {
+    Now,
+    Soon,
+    Fine,
+    /// The record describes use, not wear.
+    Unrated,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Consumable {
+    pub name: String,
+    pub value: String,
+    pub note: String,
+    pub urgency: Urgency,
+    /// A day if the record counts days; a month if it was worked out from past wear.
+    pub runs_out: Option<String>,
+    #[serde(skip)]
+    pub days_left: Option<f64>,
+}
+
+enum Remaining {
+    Days(f64),
+    Percent(f64),
+}
+
+impl Consumable {
+    /// A record is taken to describe the last day of its month.
+    pub fn assess(item: &Item, history: &History, month: Month, rules: &Rules) -> Self {
+        let remaining = remaining(item);
+        let days_left = match remaining {
+            Some(Remaining::Days(days)) => Some(days),
+            Some(Remaining::Percent(percent)) => {
+                Series::of(item, history, month, |record| &record.consumables)
+                    .and_then(|series| series.monthly_wear())
+                    .map(|wear| percent / wear * DAYS_PER_MONTH)
+            }
+            None => None,
+        };
+        let last_day = days_left
+            .filter(|days| (0.0..HORIZON_DAYS).contains(days))
+            .and_then(|days| month.last_day().checked_add((days.round() as i64).days()).ok());
+        let runs_out = last_day.map(|day| match remaining {
+            Some(Remaining::Days(_)) => day.to_string(),
+            _ => Month::of(day).to_string(),
+        });
+        let says = |words: &[String]| {
+            words.iter().any(|word| {
+                item.value.contains(word) || item.value.is_empty() && item.name.contains(word)
+            })
+        };
+        let is_within = |limit: &Limit| match remaining {
+            Some(Remaining::Days(days)) => days < limit.days,
+            Some(Remaining::Percent(percent)) => percent < limit.percent,
+            None => says(&limit.words),
+        };
+        let urgency = match () {
+            _ if is_within(&rules.replace_now) => Urgency::Now,
+            _ if is_within(&rules.replace_soon) => Urgency::Soon,
+            _ if remaining.is_some() || says(&rules.fine_words) => Urgency::Fine,
+            _ => Urgency::Unrated,
+        };
+        let Item { name, value, note } = item.clone();
+        Self { name, value, note, urgency, runs_out, days_left }
+    }
+}
+
+fn remaining(item: &Item) -> Option<Remaining> {
+    let quantity = item.quantity()?;
+    if !regex!("(?i)剩|寿命|life|left|remain").is_match(&item.describe()) {
+        return None;
+    }
+    match quantity.unit.split(' ').next()? {
+        "天" | "日" | "day" | "days" => Some(Remaining::Days(quantity.number)),
+        "%" => Some(Remaining::Percent(quantity.number)),
+        _ => None,
+    }
+}

@@ -1,0 +1,116 @@
+//! The files compiled into the binary, and the user's copies that override them.
+//!
+//! A resource is named by its path in the repository, such as `prompts/service.txt`. A file at
+//! the same path under the user's folder takes its place.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use include_dir::{Dir, DirEntry, include_dir};
+use serde::de::DeserializeOwned;
+
+use crate::{files, text, yaml};
+
+static FOLDERS: [(&str, Dir); 5] = [
+    ("assets/questions", include_dir!("$CARGO_MANIFEST_DIR/assets/questions")),
+    ("assets/templates", include_dir!("$CARGO_MANIFEST_DIR/assets/templates")),
+    ("config", include_dir!("$CARGO_MANIFEST_DIR/config")),
+    ("corpus", include_dir!("$CARGO_MANIFEST_DIR/corpus")),
+    ("prompts", include_dir!("$CARGO_MANIFEST_DIR/prompts")),
+];
+pub const SAMPLE_RECORDS: &str = "assets/records.csv";
+
+/// Every bundled file, as its name and contents.
+pub fn bundled() -> Vec<(String, &'static [u8])> {
+    let records: &[u8] = include_bytes!("../assets/records.csv");
+    let mut found = vec![(SAMPLE_RECORDS.to_owned(), records)];
+    for (folder, dir) in &FOLDERS {
+        let mut pending: Vec<&DirEntry> = dir.entries().iter().collect();
+        while let Some(entry) = pending.pop() {
+            pending.extend(entry.children());
+            if let DirEntry::File(file) = entry {
+                found.push((format!("{folder}/{}", file.path().display()), file.contents()));
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+fn bundled_text(name: &str) -> Option<&'static str> {
+    let (_, contents) = bundled().into_iter().find(|(candidate, _)| candidate == name)?;
+    str::from_utf8(contents).ok()
+}
+
+#[derive(Clone, Debug)]
+pub struct Resources {
+    /// Where the user's own copies live.
+    pub root: PathBuf,
+    /// Where bundled files are written when something needs a real path to them.
+    pub unpacked: PathBuf,
+}
+
+impl Resources {
+    pub fn text(&self, name: &str) -> Result<String> {
+        let own = self.own_text(name)?;
+        own.or_else(|| bundled_text(name).map(str::to_owned)).ok_or_else(|| self.missing(name))
+    }
+
+    /// A prompt with its `{placeholders}` filled.
+    pub fn prompt(&self, name: &str, values: &[(&str, String)]) -> Result<String> {
+        Ok(text::fill(self.text(name)?.trim(), values))
+    }
+
+    /// The bundled YAML file with the user's laid over it, key by key.
+    pub fn yaml<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let own = self.own_text(name)?;
+        let layers: Vec<&str> = bundled_text(name).into_iter().chain(own.as_deref()).collect();
+        if layers.is_empty() {
+            return Err(self.missing(name));
+        }
+        yaml::parse_layers(&layers).with_context(|| self.invalid(name))
+    }
+
+    /// The start of a message about a mistake in the user's copy of a file.
+    pub fn invalid(&self, name: &str) -> String {
+        t!("config.invalid", path = self.root.join(name).display())
+    }
+
+    /// The names, without extension, of the YAML files in a folder: bundled or the user's.
+    pub fn yaml_names(&self, folder: &str) -> BTreeSet<String> {
+        let own = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+        let bundled = bundled().into_iter().map(|(name, _)| PathBuf::from(name));
+        (bundled.filter(|path| path.starts_with(folder)).chain(own.map(|entry| entry.path())))
+            .filter(|path| path.extension().is_some_and(|extension| extension == "yaml"))
+            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
+            .collect()
+    }
+
+    /// A real path for a file or folder: the user's if it exists, else the bundled one, unpacked.
+    pub fn on_disk(&self, name: &Path) -> Result<PathBuf> {
+        let own = self.root.join(name);
+        let mut wanted = bundled();
+        wanted.retain(|(file, _)| Path::new(file).starts_with(name));
+        if own.exists() || wanted.is_empty() {
+            return Ok(own);
+        }
+        for (file, contents) in &wanted {
+            let path = self.unpacked.join(file);
+            if fs::read(&path).ok().as_deref() != Some(contents) {
+                files::replace(&path, contents)?;
+            }
+        }
+        Ok(self.unpacked.join(name))
+    }
+
+    fn own_text(&self, name: &str) -> Result<Option<String>> {
+        let path = self.root.join(name);
+        path.exists().then(|| files::read_text(&path)).transpose()
+    }
+
+    fn missing(&self, name: &str) -> anyhow::Error {
+        anyhow!(t!("file.missing", path = self.root.join(name).display()))
+    }
+}

@@ -1,0 +1,217 @@
+//! BM25 over tantivy. Queries are built from terms, so no question is ever read as syntax.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tantivy::collector::{FilterCollector, TopDocs};
+use tantivy::columnar::Column;
+use tantivy::query::{BooleanQuery, BoostQuery, Query, TermQuery};
+use tantivy::schema::{
+    FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions,
+};
+use tantivy::{Index, IndexWriter, ReloadPolicy, Searcher, TantivyDocument};
+
+use super::analysis::{self, Term};
+use super::store::{PassageId, Store, meta};
+use crate::knowledge::Chunk;
+use crate::{files, passage, text};
+
+const ID: &str = "id";
+const WRITER_MEMORY_BYTES: usize = 80 << 20;
+/// A query reads the postings of its rarest terms up to this many. In a large corpus the commonest
+/// terms cost the most time and say the least.
+const POSTINGS_BUDGET: u64 = 150_000;
+/// Up to this size, deleted passages are purged at once, so scores equal a fresh index's.
+const ALWAYS_PURGE_BELOW: u32 = 20_000;
+
+/// Where in a passage a term is looked for.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Part {
+    Text,
+    Lead,
+    Headings,
+    /// The pinyin of the text's pairs.
+    Sound,
+}
+
+impl Part {
+    const NAMES: [&str; 4] = ["text", "lead", "headings", "sound"];
+
+    fn field(self) -> Field {
+        Field::from_field_id(self as u32)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub part: Part,
+    pub term: String,
+    pub weight: f32,
+}
+
+pub struct KeywordIndex {
+    searcher: Searcher,
+    /// One column for each segment.
+    ids: Vec<Column<u64>>,
+}
+
+impl KeywordIndex {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let reader = Index::open_in_dir(folder)?
+            .reader_builder()
+            .reload_policy(ReloadPolicy::Manual)
+            .try_into()?;
+        let searcher = reader.searcher();
+        let ids = searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64(ID));
+        Ok(Self { ids: ids.collect::<Result<_, _>>()?, searcher })
+    }
+
+    pub fn passages_with(&self, part: Part, term: &str) -> u64 {
+        self.searcher.doc_freq(&tantivy::Term::from_field_text(part.field(), term)).unwrap_or(0)
+    }
+
+    /// BM25's weight for a term: high if it is rare, and highest if no passage has it.
+    pub fn rarity(&self, term: &str) -> f32 {
+        let (all, with) =
+            (self.searcher.num_docs() as f32, self.passages_with(Part::Text, term) as f32);
+        (1.0 + ((all - with).max(0.0) + 0.5) / (with + 0.5)).ln()
+    }
+
+    /// The best passages for any of the clauses, best first.
+    pub fn search(
+        &self,
+        clauses: &[Clause],
+        limit: usize,
+        only: Option<Arc<HashSet<PassageId>>>,
+    ) -> Result<Vec<(PassageId, f32)>> {
+        let mut present: Vec<(u64, &Clause)> = clauses
+            .iter()
+            .map(|clause| (self.passages_with(clause.part, &clause.term), clause))
+            .collect();
+        present.retain(|(postings, _)| *postings > 0);
+        present.sort_by_key(|(postings, _)| *postings);
+        let mut spent = 0;
+        let affordable = present.into_iter().take_while(|(postings, _)| {
+            let within_budget = spent < POSTINGS_BUDGET;
+            spent += postings;
+            within_budget
+        });
+        let queries = affordable.map(|(_, Clause { part, term, weight })| {
+            let term = TermQuery::new(
+                tantivy::Term::from_field_text(part.field(), term),
+                IndexRecordOption::WithFreqs,
+            );
+            Box::new(BoostQuery::new(Box::new(term), *weight)) as Box<dyn Query>
+        });
+        let query = BooleanQuery::union(queries.collect());
+        let best = TopDocs::with_limit(limit).order_by_score();
+        let found = match only {
+            Some(ids) => self.searcher.search(
+                &query,
+                &FilterCollector::new(ID.into(), move |id: u64| ids.contains(&id), best),
+            ),
+            None => self.searcher.search(&query, &best),
+        };
+        let hits = found?.into_iter().filter_map(|(score, address)| {
+            Some((self.ids[address.segment_ord as usize].first(address.doc_id)?, score))
+        });
+        Ok(hits.collect())
+    }
+
+    fn passage_ids(&self) -> HashSet<PassageId> {
+        let segments = self.searcher.segment_readers().iter().zip(&self.ids);
+        segments
+            .flat_map(|(segment, ids)| segment.doc_ids_alive().filter_map(|doc| ids.first(doc)))
+            .collect()
+    }
+}
+
+/// Makes the index hold exactly the store's passages, from whatever state it is in.
+pub fn bring_up_to_date(folder: &Path, store: &Store) -> Result<()> {
+    let generation = store.generation()?;
+    let existing = KeywordIndex::open(folder).ok();
+    let committed =
+        existing.as_ref().and_then(|open| open.searcher.index().load_metas().ok()?.payload);
+    if committed.as_ref() != Some(&generation) {
+        let indexed = existing.as_ref().map(KeywordIndex::passage_ids);
+        let index = if existing.is_some() { Index::open_in_dir(folder)? } else { create(folder)? };
+        write_difference(&index, store, &indexed.unwrap_or_default(), &generation)?;
+    }
+    if store.meta(meta::KEYWORD_GENERATION)?.as_ref() != Some(&generation) {
+        store.set_meta(meta::KEYWORD_GENERATION, &generation)?;
+    }
+    Ok(())
+}
+
+fn create(folder: &Path) -> Result<Index> {
+    let _ = std::fs::remove_dir_all(folder);
+    files::create_folder(folder)?;
+    let mut schema = Schema::builder();
+    // Analysis is ours; tantivy receives finished terms with spaces between them.
+    let indexing = TextFieldIndexing::default()
+        .set_tokenizer("whitespace")
+        .set_index_option(IndexRecordOption::WithFreqs);
+    for name in Part::NAMES {
+        schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing.clone()));
+    }
+    schema.add_u64_field(ID, INDEXED | FAST);
+    Ok(Index::create_in_dir(folder, schema.build())?)
+}
+
+fn write_difference(
+    index: &Index,
+    store: &Store,
+    indexed: &HashSet<PassageId>,
+    generation: &str,
+) -> Result<()> {
+    let id_field = index.schema().get_field(ID)?;
+    let wanted = store.passage_ids()?;
+    let mut writer: IndexWriter = index.writer_with_num_threads(1, WRITER_MEMORY_BYTES)?;
+    for id in indexed.difference(&wanted) {
+        writer.delete_term(tantivy::Term::from_field_u64(id_field, *id));
+    }
+    let mut added: Vec<PassageId> = wanted.difference(indexed).copied().collect();
+    added.sort_unstable();
+    for id in added {
+        if let Some(chunk) = store.chunk(id, &|_| true)? {
+            let mut document = document_of(&chunk);
+            document.add_u64(id_field, id);
+            writer.add_document(document)?;
+        }
+    }
+    let mut commit = writer.prepare_commit()?;
+    commit.set_payload(generation);
+    commit.commit()?;
+    writer.wait_merging_threads()?;
+
+    // Deleted passages count in BM25's statistics until their segment is rewritten.
+    let mut stale = index.searchable_segment_metas()?;
+    stale.retain(|s| {
+        s.has_deletes()
+            && (s.max_doc() < ALWAYS_PURGE_BELOW || s.num_deleted_docs() > s.max_doc() / 20)
+    });
+    if !stale.is_empty() {
+        let mut writer: IndexWriter = index.writer_with_num_threads(1, WRITER_MEMORY_BYTES)?;
+        writer.merge(&stale.iter().map(|segment| segment.id()).collect::<Vec<_>>()).wait()?;
+        writer.wait_merging_threads()?;
+    }
+    Ok(())
+}
+
+fn document_of(chunk: &Chunk) -> TantivyDocument {
+    let terms_of = |text: &str| analysis::terms(&text::fold(text));
+    let text_terms = terms_of(passage::without_marker(&chunk.passage.text));
+    let spelt = |terms: &[Term]| terms.iter().map(Term::text).collect::<Vec<_>>().join(" ");
+    let mut document = TantivyDocument::new();
+    document.add_text(Part::Text.field(), spelt(&text_terms));
+    document
+        .add_text(Part::Lead.field(), spelt(&terms_of(chunk.lead.as_deref().unwrap_or_default())));
+    document.add_text(Part::Headings.field(), spelt(&terms_of(&chunk.passage.headings.join(" "))));
+    document.add_text(
+        Part::Sound.field(),
+        text_terms.iter().filter_map(Term::sound).collect::<Vec<_>>().join(" "),
+    );
+    document
+}

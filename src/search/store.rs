@@ -1,0 +1,312 @@
+//! The SQLite file that is the truth about one corpus. Both search indexes are derived from it.
+//!
+//! A *document* is a file's contents, named by their hash, and a *file* is a name for one. So a
+//! renamed or duplicated file costs no work. Vectors are named by the hash of their text, so an
+//! edit embeds only the passages that changed.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use crate::knowledge::{Chunk, Skipped};
+use crate::passage::Passage;
+
+/// Never reused, so an index that lags behind cannot point at the wrong passage.
+pub type PassageId = u64;
+pub type Hash = [u8; 16];
+
+/// An index with another number is thrown away and rebuilt.
+const SCHEMA_VERSION: u32 = 1;
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS documents (
+        hash BLOB PRIMARY KEY,
+        problem TEXT -- Why all or part of it could not be read.
+    );
+    CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, document BLOB NOT NULL);
+    CREATE INDEX IF NOT EXISTS files_by_document ON files (document);
+    CREATE TABLE IF NOT EXISTS passages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        document BLOB NOT NULL REFERENCES documents ON DELETE CASCADE,
+        line INTEGER, page INTEGER, headings TEXT NOT NULL, text TEXT NOT NULL,
+        lead TEXT, stands_alone INTEGER NOT NULL,
+        text_hash BLOB NOT NULL, lead_hash BLOB
+    );
+    CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document);
+    CREATE TABLE IF NOT EXISTS vectors (
+        model TEXT NOT NULL, hash BLOB NOT NULL, vector BLOB NOT NULL, UNIQUE (model, hash)
+    );
+    CREATE TABLE IF NOT EXISTS phrases (
+        model TEXT NOT NULL, text TEXT NOT NULL, vector BLOB NOT NULL, UNIQUE (model, text)
+    );
+";
+
+/// Keys of the `meta` table.
+pub mod meta {
+    /// Rises with each change to the passages.
+    pub const GENERATION: &str = "generation";
+    /// The reading and splitting rules that made the passages.
+    pub const RECIPE: &str = "recipe";
+    /// The generation that the keyword index holds.
+    pub const KEYWORD_GENERATION: &str = "keyword_generation";
+    /// The current vector index, and the model that its vectors came from.
+    pub const VECTOR_FILE: &str = "vector_file";
+    pub const VECTOR_MODEL: &str = "vector_model";
+}
+
+pub fn hash(parts: &[&[u8]]) -> Hash {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(part);
+    }
+    let mut hash = Hash::default();
+    hasher.finalize_xof().fill(&mut hash);
+    hash
+}
+
+pub struct Store(Connection);
+
+impl Store {
+    /// `None` if the file is of another version, or is not a database at all.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let connection = Connection::open(path)?;
+        connection.busy_timeout(Duration::from_secs(60))?;
+        match connection.pragma_query_value(None, "user_version", |row| row.get(0)) {
+            Ok(SCHEMA_VERSION) => {}
+            Ok(0) => {
+                connection.pragma_update(None, "journal_mode", "WAL")?;
+                connection.execute_batch(SCHEMA)?;
+                connection.pragma_update(None, "user_version", SCHEMA_VERSION)?;
+            }
+            Err(error) if !is_damage(&error) => return Err(error.into()),
+            _ => return Ok(None),
+        }
+        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")?;
+        Ok(Some(Self(connection)))
+    }
+
+    pub fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction = rusqlite::Transaction::new_unchecked(
+            &self.0,
+            rusqlite::TransactionBehavior::Immediate,
+        )?;
+        let result = work()?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    pub fn meta(&self, key: &str) -> Result<Option<String>> {
+        let mut select = self.0.prepare_cached("SELECT value FROM meta WHERE key = ?")?;
+        Ok(select.query_row([key], |row| row.get(0)).optional()?)
+    }
+
+    pub fn set_meta(&self, key: &str, value: &str) -> Result<()> {
+        self.0.prepare_cached("REPLACE INTO meta VALUES (?, ?)")?.execute([key, value])?;
+        Ok(())
+    }
+
+    pub fn generation(&self) -> Result<String> {
+        Ok(self.meta(meta::GENERATION)?.unwrap_or_else(|| "0".into()))
+    }
+
+    fn advance_generation(&self) -> Result<()> {
+        self.set_meta(meta::GENERATION, &(self.generation()?.parse::<u64>()? + 1).to_string())
+    }
+
+    fn all<T, C: FromIterator<T>>(
+        &self,
+        sql: &str,
+        parameters: impl rusqlite::Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<C> {
+        Ok(self.0.prepare_cached(sql)?.query_map(parameters, read)?.collect::<Result<C, _>>()?)
+    }
+
+    pub fn file_stamps(&self) -> Result<HashMap<String, Option<String>>> {
+        self.all("SELECT name, stamp FROM files", [], |row| row.try_into())
+    }
+
+    pub fn has_document(&self, document: &Hash) -> Result<bool> {
+        Ok(self.0.prepare_cached("SELECT 1 FROM documents WHERE hash = ?")?.exists([document])?)
+    }
+
+    pub fn add_document(
+        &self,
+        document: &Hash,
+        chunks: &[Chunk],
+        problem: Option<&str>,
+    ) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO documents VALUES (?, ?)";
+        if self.0.prepare_cached(sql)?.execute(params![document, problem])? == 0 {
+            return Ok(());
+        }
+        let mut insert = self
+            .0
+            .prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for chunk in chunks {
+            let Chunk { passage, lead, stands_alone } = chunk;
+            insert.execute(params![
+                document,
+                passage.line,
+                passage.page,
+                passage.headings.join("\n"),
+                passage.text,
+                lead,
+                stands_alone,
+                hash(&[chunk.model_text().as_bytes()]),
+                lead.as_ref().map(|lead| hash(&[lead.as_bytes()])),
+            ])?;
+        }
+        self.advance_generation()
+    }
+
+    pub fn set_file(&self, name: &str, stamp: Option<&str>, document: &Hash) -> Result<()> {
+        self.0
+            .prepare_cached("REPLACE INTO files VALUES (?, ?, ?)")?
+            .execute(params![name, stamp, document])?;
+        Ok(())
+    }
+
+    pub fn remove_file(&self, name: &str) -> Result<()> {
+        self.0.prepare_cached("DELETE FROM files WHERE name = ?")?.execute([name])?;
+        Ok(())
+    }
+
+    pub fn remove_unnamed_documents(&self) -> Result<()> {
+        let sql = "DELETE FROM documents WHERE hash NOT IN (SELECT document FROM files)";
+        if self.0.execute(sql, [])? > 0 {
+            self.advance_generation()?;
+        }
+        Ok(())
+    }
+
+    pub fn problems(&self) -> Result<Vec<Skipped>> {
+        let sql = "SELECT name, problem FROM files JOIN documents ON document = hash WHERE problem NOTNULL";
+        self.all(sql, [], |row| Ok(Skipped { file: row.get(0)?, reason: row.get(1)? }))
+    }
+
+    pub fn passage_count(&self) -> Result<usize> {
+        Ok(self.0.query_row("SELECT count(*) FROM passages", [], |row| row.get::<_, i64>(0))?
+            as usize)
+    }
+
+    pub fn passage_ids(&self) -> Result<HashSet<PassageId>> {
+        self.all("SELECT id FROM passages", [], id_in)
+    }
+
+    /// The passages of the files whose names are wanted.
+    pub fn passage_ids_in(&self, wanted: &dyn Fn(&str) -> bool) -> Result<HashSet<PassageId>> {
+        let sql = "SELECT id, name FROM files JOIN passages USING (document)";
+        let ids: Vec<Option<PassageId>> = self.all(sql, [], |row| {
+            wanted(row.get_ref(1)?.as_str()?).then(|| id_in(row)).transpose()
+        })?;
+        Ok(ids.into_iter().flatten().collect())
+    }
+
+    /// A passage under the first wanted name of its document. `None` if it is gone.
+    pub fn chunk(&self, id: PassageId, wanted: &dyn Fn(&str) -> bool) -> Result<Option<Chunk>> {
+        let sql = "SELECT name, line, page, headings, text, lead, stands_alone
+                   FROM passages JOIN files USING (document) WHERE id = ? ORDER BY length(name), name";
+        let mut select = self.0.prepare_cached(sql)?;
+        let mut rows = select.query([id as i64])?;
+        while let Some(row) = rows.next()? {
+            let (file, line, page, headings, text, lead, stands_alone): (
+                String,
+                _,
+                _,
+                String,
+                _,
+                _,
+                _,
+            ) = row.try_into()?;
+            if wanted(&file) {
+                let headings = headings.lines().map(str::to_owned).collect();
+                return Ok(Some(Chunk {
+                    passage: Passage { file, line, page, text, headings },
+                    lead,
+                    stands_alone,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The hashes of each passage's text and lead.
+    pub fn text_hashes(&self) -> Result<Vec<(PassageId, Hash, Option<Hash>)>> {
+        self.all("SELECT id, text_hash, lead_hash FROM passages", [], |row| {
+            Ok((id_in(row)?, row.get(1)?, row.get(2)?))
+        })
+    }
+
+    pub fn embedded_hashes(&self, model: &str) -> Result<HashSet<Hash>> {
+        self.all("SELECT hash FROM vectors WHERE model = ?", [model], |row| row.get(0))
+    }
+
+    pub fn vector(&self, model: &str, hash: &Hash) -> Result<Option<Vec<i8>>> {
+        let mut select =
+            self.0.prepare_cached("SELECT vector FROM vectors WHERE model = ? AND hash = ?")?;
+        Ok(select.query_row(params![model, hash], vector_in).optional()?)
+    }
+
+    pub fn save_vector(&self, model: &str, hash: &Hash, vector: &[i8]) -> Result<()> {
+        self.0.prepare_cached("REPLACE INTO vectors VALUES (?, ?, ?)")?.execute(params![
+            model,
+            hash,
+            blob(vector)
+        ])?;
+        Ok(())
+    }
+
+    pub fn remove_unused_vectors(&self, model: &str) -> Result<()> {
+        let sql = "DELETE FROM vectors WHERE model <> ? OR hash NOT IN (
+                       SELECT text_hash FROM passages UNION ALL SELECT lead_hash FROM passages WHERE lead_hash NOTNULL)";
+        self.0.execute(sql, [model])?;
+        Ok(())
+    }
+
+    /// `None` unless all of them are stored.
+    pub fn phrase_vectors(&self, model: &str, phrases: &[&str]) -> Result<Option<Vec<Vec<i8>>>> {
+        let mut select =
+            self.0.prepare_cached("SELECT vector FROM phrases WHERE model = ? AND text = ?")?;
+        let found =
+            phrases.iter().map(|phrase| select.query_row([model, phrase], vector_in).optional());
+        Ok(found.collect::<Result<_, _>>()?)
+    }
+
+    pub fn save_phrase_vectors(
+        &self,
+        model: &str,
+        phrases: &[&str],
+        vectors: &[Vec<i8>],
+    ) -> Result<()> {
+        self.transaction(|| {
+            for (phrase, vector) in phrases.iter().zip(vectors) {
+                self.0.execute(
+                    "REPLACE INTO phrases VALUES (?, ?, ?)",
+                    params![model, phrase, blob(vector)],
+                )?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn is_damage(error: &rusqlite::Error) -> bool {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+    matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase))
+}
+
+fn id_in(row: &Row) -> rusqlite::Result<PassageId> {
+    row.get(0).map(i64::cast_unsigned)
+}
+
+fn vector_in(row: &Row) -> rusqlite::Result<Vec<i8>> {
+    Ok(row.get::<_, Vec<u8>>(0)?.into_iter().map(u8::cast_signed).collect())
+}
+
+fn blob(vector: &[i8]) -> Vec<u8> {
+    vector.iter().map(|value| value.cast_unsigned()).collect()
+}

@@ -1,0 +1,251 @@
+//! Brings the index up to date with the folder, in two steps: text, which needs no model, and
+//! then vectors.
+//!
+//! Each step commits to SQLite in small batches and then derives its search index from what SQLite
+//! holds. So a sync that is killed at any point loses one batch, and the next one finishes the job.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::store::{self, Hash, PassageId, Store, meta};
+use super::vector::{self, Facet};
+use super::{Library, index, keyword};
+use crate::files;
+use crate::knowledge::{self, Chunk, FoundFile, Sizes, Skipped};
+use crate::models::Embedder;
+use crate::progress::{OnProgress, Progress, Stage};
+
+/// Raise this whenever reading, splitting or keyword analysis gives other results than before.
+const RULES_VERSION: u32 = 1;
+const FILES_PER_COMMIT: usize = 32;
+
+/// What to do when another copy of the application is writing this index.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum IfBusy {
+    Wait,
+    /// Search what it has published so far.
+    Proceed,
+}
+
+#[derive(Debug, Default)]
+pub struct Inventory {
+    pub file_count: usize,
+    pub passage_count: usize,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Inventory {
+    /// One message for each thing that the user should mend.
+    pub fn problems(&self) -> Vec<String> {
+        let empty = (self.passage_count == 0).then(|| t!("index.empty"));
+        empty.into_iter().chain(self.skipped.iter().map(Skipped::describe)).collect()
+    }
+
+    /// The same in one line.
+    pub fn warning(&self) -> Option<String> {
+        match self.skipped.len() {
+            0 | 1 => self.problems().pop(),
+            count => Some(t!("index.some_skipped", count = count)),
+        }
+    }
+}
+
+/// A file that has been read. `contents` is `None` if the same bytes are already indexed.
+struct Reading<'a> {
+    file: &'a FoundFile,
+    document: Hash,
+    contents: Option<(Vec<Chunk>, Option<String>)>,
+}
+
+impl Library {
+    /// `None` if it was left to another copy.
+    pub fn sync_text(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
+        let is_searchable = || if_busy == IfBusy::Proceed && self.is_searchable();
+        let Some(_lock) = self.lock("text.lock", is_searchable, progress)? else { return Ok(None) };
+        let store = self.index.writing_store()?;
+        let (found, mut skipped) = knowledge::scan(&self.corpus)?;
+
+        let sizes = Sizes {
+            passage_chars: self.retrieval.passage_chars,
+            overlap_chars: self.retrieval.overlap_chars,
+        };
+        let recipe = format!("{RULES_VERSION} {} {}", sizes.passage_chars, sizes.overlap_chars);
+        let old_recipe = store.meta(meta::RECIPE)?;
+        let same_recipe = old_recipe.as_ref() == Some(&recipe);
+        if !same_recipe && (old_recipe.is_some() || self.index.was_discarded) {
+            progress(Progress::Notice(t!("index.rebuilding")));
+        }
+
+        let mut gone = store.file_stamps()?;
+        let mut is_unchanged = |file: &FoundFile| {
+            gone.remove(&file.name)
+                .is_some_and(|stamp| same_recipe && stamp.is_some() && stamp == file.stamp)
+        };
+        let changed: Vec<&FoundFile> = found.iter().filter(|file| !is_unchanged(file)).collect();
+        for (batch_index, batch) in changed.chunks(FILES_PER_COMMIT).enumerate() {
+            let mut readings = Vec::new();
+            for (position, file) in batch.iter().enumerate() {
+                progress(
+                    Stage::ReadingFiles
+                        .at(batch_index * FILES_PER_COMMIT + position, changed.len()),
+                );
+                match read(file, &store, &recipe, sizes) {
+                    Ok(reading) => readings.push(reading),
+                    Err(error) => {
+                        skipped.push(Skipped {
+                            file: file.name.clone(),
+                            reason: format!("{error:#}"),
+                        });
+                        gone.insert(file.name.clone(), None);
+                    }
+                }
+            }
+            store.transaction(|| readings.iter().try_for_each(|reading| reading.save(&store)))?;
+        }
+        store.transaction(|| {
+            gone.keys().try_for_each(|name| store.remove_file(name))?;
+            store.set_meta(meta::RECIPE, &recipe)?;
+            store.remove_unnamed_documents()
+        })?;
+
+        keyword::bring_up_to_date(&self.index.keyword_folder(), &store)?;
+        skipped.extend(store.problems()?);
+        skipped.sort();
+        tracing::info!(
+            files = found.len(),
+            read = changed.len(),
+            skipped = skipped.len(),
+            "corpus synced"
+        );
+        Ok(Some(Inventory {
+            file_count: found.len(),
+            passage_count: store.passage_count()?,
+            skipped,
+        }))
+    }
+
+    /// Returns how many texts it embedded. Does nothing while there is no embedder.
+    pub fn sync_vectors(&self, if_busy: IfBusy, progress: OnProgress) -> Result<usize> {
+        let Some(embedder) = self.models.embedder() else { return Ok(0) };
+        let Some(_lock) = self.lock("vectors.lock", || if_busy == IfBusy::Proceed, progress)?
+        else {
+            return Ok(0);
+        };
+        let store = self.index.writing_store()?;
+        let model = embedder.id.as_str();
+        let model_tag = blake3::hash(model.as_bytes()).to_hex();
+        let file = format!("vectors-{}-{}.usearch", &model_tag[..8], store.generation()?);
+        let old_file = store.meta(meta::VECTOR_FILE)?;
+        if old_file.as_ref() == Some(&file) && self.index.vector(model)?.is_some() {
+            return Ok(0);
+        }
+        let old_model = store.meta(meta::VECTOR_MODEL)?;
+        if old_model.as_ref().is_some_and(|old| old != model) {
+            progress(Progress::Notice(t!("index.new_model")));
+        }
+
+        let mut wanted: HashMap<(PassageId, Facet), Hash> = HashMap::new();
+        for (id, text_hash, lead_hash) in store.text_hashes()? {
+            wanted.insert((id, Facet::Text), text_hash);
+            wanted.extend(lead_hash.map(|hash| ((id, Facet::Lead), hash)));
+        }
+        let embedded_count = self.embed_missing(&store, embedder, &wanted, progress)?;
+
+        // The old index stays in use until the new one is whole.
+        let reusable = old_file.filter(|_| old_model.as_deref() == Some(model));
+        let previous = reusable.map(|name| self.index.folder.join(name));
+        let staging = self.index.folder.join("vectors.partial");
+        vector::write(previous.as_deref(), &staging, &wanted, |hash| store.vector(model, hash))?;
+        std::fs::rename(staging, self.index.folder.join(&file))?;
+        store.transaction(|| {
+            store.set_meta(meta::VECTOR_FILE, &file)?;
+            store.set_meta(meta::VECTOR_MODEL, model)?;
+            store.remove_unused_vectors(model)
+        })?;
+        index::remove_entries(&self.index.folder, |name| {
+            name.ends_with(".usearch") && name != file
+        });
+        tracing::info!(embedded_count, "vectors synced");
+        Ok(embedded_count)
+    }
+
+    fn embed_missing(
+        &self,
+        store: &Store,
+        embedder: &Embedder,
+        wanted: &HashMap<(PassageId, Facet), Hash>,
+        progress: OnProgress,
+    ) -> Result<usize> {
+        let mut have: HashSet<Hash> = store.embedded_hashes(&embedder.id)?;
+        let mut missing: Vec<_> = wanted.iter().filter(|(_, hash)| have.insert(**hash)).collect();
+        missing.sort();
+        for (batch_index, batch) in missing.chunks(embedder.batch_size()).enumerate() {
+            progress(Stage::Embedding.at(batch_index * embedder.batch_size(), missing.len()));
+            let mut texts = Vec::new();
+            for ((id, facet), hash) in batch {
+                // A text sync in another copy may have removed the passage meanwhile.
+                texts.extend(store.chunk(*id, &|_| true)?.map(|chunk| match facet {
+                    Facet::Text => (hash, chunk.model_text()),
+                    Facet::Lead => (hash, chunk.lead.unwrap_or_default()),
+                }));
+            }
+            self.priority.give_way();
+            let vectors = embedder
+                .passages(&texts.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>())?;
+            store.transaction(|| {
+                let mut pairs = texts.iter().zip(&vectors);
+                pairs.try_for_each(|((hash, _), v)| {
+                    store.save_vector(&embedder.id, hash, &vector::quantize(v))
+                })
+            })?;
+        }
+        Ok(missing.len())
+    }
+
+    /// Takes a writer's lock, or returns `None` once it is busy and `can_go_without` says so.
+    fn lock(
+        &self,
+        name: &str,
+        can_go_without: impl Fn() -> bool,
+        progress: OnProgress,
+    ) -> Result<Option<File>> {
+        let lock = files::lock_file(&self.index.folder.join(name))?;
+        while let Err(error) = lock.try_lock() {
+            if let std::fs::TryLockError::Error(error) = error {
+                return Err(error.into());
+            }
+            if can_go_without() {
+                progress(Progress::Notice(t!("index.busy")));
+                return Ok(None);
+            }
+            progress(Stage::WaitingForWriter.started());
+            thread::sleep(Duration::from_millis(100));
+        }
+        Ok(Some(lock))
+    }
+}
+
+/// A file that cannot be opened is an error, to be tried again next time. One that cannot be
+/// parsed is remembered with its reason until its contents change.
+fn read<'a>(file: &'a FoundFile, store: &Store, recipe: &str, sizes: Sizes) -> Result<Reading<'a>> {
+    let bytes = files::read_at_most(&file.path, knowledge::MAX_FILE_MEGABYTES)?;
+    let document = store::hash(&[recipe.as_bytes(), &[0, file.format as u8], &bytes]);
+    let contents = (!store.has_document(&document)?).then(|| {
+        knowledge::read_chunks(file.format, &bytes, sizes)
+            .unwrap_or_else(|error| (Vec::new(), Some(format!("{error:#}"))))
+    });
+    Ok(Reading { file, document, contents })
+}
+
+impl Reading<'_> {
+    fn save(&self, store: &Store) -> Result<()> {
+        if let Some((chunks, problem)) = &self.contents {
+            store.add_document(&self.document, chunks, problem.as_deref())?;
+        }
+        store.set_file(&self.file.name, self.file.stamp.as_deref(), &self.document)
+    }
+}

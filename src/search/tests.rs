@@ -1,0 +1,223 @@
+use std::fs;
+
+use super::*;
+use crate::passage::{Confidence, Passage};
+use crate::testing::{Home, MANUAL, no_notices, real_models, unloaded_models, with_notices};
+
+const FOLDER: &str = "corpus/support";
+
+fn open(home: &Home, models: Arc<Models>) -> Library {
+    let settings = home.settings();
+    Library::open(&settings, &settings.assistant, models).unwrap()
+}
+
+fn without_models(home: &Home) -> Library {
+    open(home, unloaded_models(home.settings()))
+}
+
+fn home_with_manual() -> Home {
+    let home = Home::new();
+    home.write(&format!("{FOLDER}/手册.md"), MANUAL);
+    home
+}
+
+/// Returns how many texts were embedded.
+fn sync(library: &Library) -> usize {
+    library.sync_text(IfBusy::Wait, &no_notices).unwrap();
+    library.sync_vectors(IfBusy::Wait, &no_notices).unwrap()
+}
+
+fn best(library: &Library, question: &str) -> (String, Confidence) {
+    let findings = library.search(&Request::new(question)).unwrap();
+    (
+        findings.hits.first().map(|hit| hit.passage.title().to_owned()).unwrap_or_default(),
+        findings.confidence,
+    )
+}
+
+#[test]
+fn chinese_is_found_as_people_type_it() {
+    let home = home_with_manual();
+    let library = open(&home, real_models());
+    sync(&library);
+    let cases = [
+        ("濾網多久換一次", "滤网多久更换一次？"),
+        ("虑网几天一换", "滤网多久更换一次？"),
+        ("How should I store the battery?", "电池怎样长期存放？"),
+        ("屏幕上是ｅ－０７", "E07 主刷被缠住"),
+        ("E70", "E70 风机过热"),
+        ("text:(充电 AND \"无法^", "无法充电怎么办？"),
+    ];
+    for (question, title) in cases {
+        assert_eq!(best(&library, question).0, title, "{question}");
+    }
+}
+
+#[test]
+fn confidence_tells_an_answer_from_a_near_miss_and_from_nothing() {
+    let home = home_with_manual();
+    for library in [without_models(&home), open(&home, real_models())] {
+        sync(&library);
+        assert_eq!(best(&library, "边刷多久更换").1, Confidence::Found);
+        assert_ne!(best(&library, "E08 主刷被缠住").1, Confidence::Found);
+        assert_eq!(best(&library, "唐朝的首都在哪里").1, Confidence::None);
+    }
+}
+
+#[test]
+fn only_changed_passages_are_embedded_again() {
+    let home = home_with_manual();
+    let library = open(&home, real_models());
+    assert_eq!([sync(&library), sync(&library)], [16, 0]);
+    home.write(&format!("{FOLDER}/副本.md"), MANUAL);
+    assert_eq!(sync(&library), 0);
+    fs::remove_file(home.path(&format!("{FOLDER}/副本.md"))).unwrap();
+    home.write(&format!("{FOLDER}/手册.md"), format!("\n\n{}", MANUAL.replace("120", "150")));
+    assert_eq!(sync(&library), 1);
+    let passage = &library.search(&Request::new("滤网多久换")).unwrap().hits[0].passage;
+    assert_eq!((passage.line, passage.body()), (Some(7), "滤网每 150 天更换一次，每周轻拍除尘。"));
+}
+
+#[test]
+fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
+    let entries: Vec<&str> = MANUAL.split("### ").skip(1).collect();
+    let ranking = |library: &Library, method| -> Vec<(Passage, i32)> {
+        let hits = library
+            .search(&Request {
+                method, k: Some(50), ..Request::new("充电更换主刷清扫冷却")
+            })
+            .unwrap()
+            .hits;
+        hits.into_iter().map(|hit| (hit.passage, (hit.score * 100.0).round() as i32)).collect()
+    };
+    for seed in 0..3 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let home = home_with_manual();
+        for _ in 0..12 {
+            let library = open(&home, real_models());
+            let [name, other] = [(); 2].map(|()| format!("{FOLDER}/{}.md", random.u8(..4)));
+            match random.u8(..8) {
+                0 => _ = fs::remove_file(home.path(&name)),
+                1 => _ = fs::rename(home.path(&name), home.path(&other)),
+                2 => _ = fs::remove_dir_all(library.index.keyword_folder()),
+                3 => {
+                    index::remove_entries(&library.index.folder, |name| name.ends_with(".usearch"))
+                }
+                _ => {
+                    _ = home.write(
+                        &name,
+                        (0..3)
+                            .map(|_| format!("### {}", random.choice(&entries).unwrap()))
+                            .collect::<String>(),
+                    )
+                }
+            }
+            // As if killed before or between the two steps, now and then.
+            match random.u8(..4) {
+                0 => {}
+                1 => _ = library.sync_text(IfBusy::Wait, &no_notices).unwrap(),
+                _ => _ = sync(&library),
+            }
+        }
+        let kept = open(&home, real_models());
+        let mut elsewhere = home.settings();
+        elsewhere.folders.data = home.path("fresh");
+        let fresh = Library::open(&elsewhere, &elsewhere.assistant, real_models()).unwrap();
+        sync(&kept);
+        sync(&fresh);
+        for method in [Method::Keyword, Method::Vector] {
+            assert_eq!(ranking(&kept, method), ranking(&fresh, method), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn ignored_files_are_left_out_and_unreadable_ones_are_named() {
+    let home = home_with_manual();
+    for (name, contents) in [
+        (".gitignore", "draft*"),
+        ("draft.md", "草稿"),
+        ("old.doc", "x"),
+        ("image.txt", "\0\0\0\0"),
+    ] {
+        home.write(&format!("{FOLDER}/{name}"), contents);
+    }
+    let inventory = without_models(&home).sync_text(IfBusy::Wait, &no_notices).unwrap().unwrap();
+    let skipped: Vec<_> =
+        inventory.skipped.into_iter().map(|skipped| (skipped.file, skipped.reason)).collect();
+    assert_eq!(
+        skipped,
+        [
+            ("image.txt".into(), t!("document.binary")),
+            ("old.doc".into(), t!("document.unsupported"))
+        ]
+    );
+    assert_eq!(inventory.passage_count, 8);
+}
+
+#[test]
+fn a_search_can_be_limited_to_some_files() {
+    let home = home_with_manual();
+    home.write(&format!("{FOLDER}/notes/价格.TXT"), "滤网每个 39 元。");
+    let library = open(&home, real_models());
+    sync(&library);
+    let hits = library
+        .search(&Request { files: Some("*.txt".into()), ..Request::new("滤网多久换") })
+        .unwrap()
+        .hits;
+    assert_eq!(
+        hits.iter().map(|hit| hit.passage.place()).collect::<Vec<_>>(),
+        ["notes/价格.TXT:1"]
+    );
+}
+
+#[test]
+fn a_second_copy_searches_while_the_first_one_writes() {
+    let home = home_with_manual();
+    let (first, second) = (without_models(&home), without_models(&home));
+    sync(&first);
+    home.write(&format!("{FOLDER}/新.md"), "新内容");
+    let meanwhile = |_| {
+        let (inventory, notices) =
+            with_notices(|progress| second.sync_text(IfBusy::Proceed, progress).unwrap());
+        assert_eq!((inventory.is_none(), notices), (true, vec![t!("index.busy")]));
+        assert_eq!(best(&second, "E07").0, "E07 主刷被缠住");
+    };
+    first.sync_text(IfBusy::Wait, &meanwhile).unwrap();
+    assert_eq!(best(&second, "新内容").0, "新内容");
+}
+
+#[test]
+fn new_sizes_or_a_ruined_index_rebuild_with_a_notice() {
+    let home = home_with_manual();
+    let folder = without_models(&home).index.folder;
+    sync(&without_models(&home));
+    for (path, contents) in [
+        (home.path("config/retrieval.yaml"), "passage_chars: 200"),
+        (folder.join("index.db"), &"ruined".repeat(999)),
+    ] {
+        files::replace(&path, contents.as_bytes()).unwrap();
+        let library = without_models(&home);
+        let (_, notices) =
+            with_notices(|progress| library.sync_text(IfBusy::Wait, progress).unwrap());
+        assert_eq!(
+            (notices, best(&library, "E07").0),
+            (vec![t!("index.rebuilding")], "E07 主刷被缠住".into())
+        );
+    }
+}
+
+#[test]
+fn another_folder_gets_another_index() {
+    let home = home_with_manual();
+    sync(&without_models(&home));
+    let settings = home.settings();
+    let corpus = home.write("other/support/a.txt", "别的").parent().unwrap().to_owned();
+    let other = Library::open(
+        &settings,
+        &Assistant { corpus, ..settings.assistant.clone() },
+        unloaded_models(home.settings()),
+    );
+    sync(&other.unwrap());
+    assert_eq!(best(&without_models(&home), "E07").0, "E07 主刷被缠住");
+}

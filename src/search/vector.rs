@@ -1,0 +1,154 @@
+//! Nearest neighbours over usearch, with vectors of one byte a dimension in a memory-mapped file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
+
+use super::store::{Hash, PassageId};
+
+/// Up to this many vectors, comparing with all of them takes a few milliseconds and misses none.
+const EXACT_SEARCH_LIMIT: usize = 20_000;
+/// How widely the graph is explored. The benchmark measures the recall that this buys.
+const SEARCH_BREADTH: usize = 256;
+const VECTORS_PER_BATCH: usize = 4096;
+
+/// A passage has a vector for its text, and may have another for its lead.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Facet {
+    Text,
+    Lead,
+}
+
+fn key_of(id: PassageId, facet: Facet) -> u64 {
+    id * 2 + facet as u64
+}
+
+/// Uses the whole range of a byte. Cosine similarity does not care about the scale.
+pub fn quantize(vector: &[f32]) -> Vec<i8> {
+    let largest = vector.iter().fold(f32::EPSILON, |largest, value| largest.max(value.abs()));
+    vector.iter().map(|value| (value / largest * 127.0).round() as i8).collect()
+}
+
+/// The vector of length 1 that a quantised one stands for.
+pub fn restore(vector: &[i8]) -> Vec<f32> {
+    let length = vector.iter().map(|value| f32::from(*value).powi(2)).sum::<f32>().sqrt().max(1.0);
+    vector.iter().map(|value| f32::from(*value) / length).collect()
+}
+
+/// Locked, because usearch has room for only so many searches at once.
+pub struct VectorIndex(Mutex<Index>);
+
+impl VectorIndex {
+    pub fn view(path: &Path) -> Result<Self> {
+        let index = Index::restore_view(path_text(path)?)?;
+        index.change_expansion_search(SEARCH_BREADTH);
+        Ok(Self(Mutex::new(index)))
+    }
+
+    /// The nearest passages by cosine similarity, best first, followed by the similarity of each
+    /// passage in `also` that is not among them.
+    pub fn search(
+        &self,
+        query: &[f32],
+        limit: usize,
+        only: Option<&HashSet<PassageId>>,
+        also: impl Iterator<Item = PassageId>,
+    ) -> Result<Vec<(PassageId, f32)>> {
+        let index = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if index.size() == 0 {
+            return Ok(Vec::new());
+        }
+        let bytes = quantize(query);
+        let nearest = match only {
+            Some(ids) => index.filtered_search(&bytes, limit, |key| ids.contains(&(key / 2))),
+            None if index.size() <= EXACT_SEARCH_LIMIT => index.exact_search(&bytes, limit),
+            None => index.search(&bytes, limit),
+        };
+        let ids: HashSet<PassageId> = nearest?.keys.iter().map(|key| key / 2).chain(also).collect();
+
+        let mut stored = vec![0_i8; index.dimensions()];
+        let mut similarity = |id, facet| {
+            let found = index.get(key_of(id, facet), &mut stored).is_ok_and(|count| count > 0);
+            found.then(|| restore(&stored).iter().zip(query).map(|(a, b)| a * b).sum::<f32>())
+        };
+        let scored = ids.into_iter().filter_map(|id| {
+            let text = similarity(id, Facet::Text)?;
+            let mix = super::fusion::tune("LEADMIX", 0.5);
+            Some((
+                id,
+                similarity(id, Facet::Lead)
+                    .map_or(text, |lead| text + mix * (lead - text).max(0.0)),
+            ))
+        });
+        let mut scored: Vec<_> = scored.collect();
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        Ok(scored)
+    }
+}
+
+/// Writes an index of exactly the wanted vectors, starting from `previous` if that is readable.
+pub fn write(
+    previous: Option<&Path>,
+    target: &Path,
+    wanted: &HashMap<(PassageId, Facet), Hash>,
+    stored: impl Fn(&Hash) -> Result<Option<Vec<i8>>>,
+) -> Result<()> {
+    let wanted: HashMap<u64, &Hash> =
+        wanted.iter().map(|((id, facet), hash)| (key_of(*id, *facet), hash)).collect();
+    let loaded = previous.and_then(|path| Index::restore(path.to_str()?).ok());
+    let index = match loaded.filter(|index| prune(index, &wanted)) {
+        Some(index) => index,
+        None => {
+            let sample = wanted.values().find_map(|hash| stored(hash).transpose()).transpose()?;
+            let dimensions = sample.map_or(1, |vector| vector.len());
+            let (metric, quantization) = (MetricKind::Cos, ScalarKind::I8);
+            Index::new(&IndexOptions {
+                dimensions,
+                metric,
+                quantization,
+                ..IndexOptions::default()
+            })?
+        }
+    };
+    let mut missing: Vec<_> = wanted.iter().filter(|(key, _)| !index.contains(**key)).collect();
+    missing.sort_unstable();
+    // A loaded index has no spare room.
+    index.reserve_capacity_and_threads(
+        index.capacity() + missing.len(),
+        rayon::current_num_threads() + 1,
+    )?;
+    for batch in missing.chunks(VECTORS_PER_BATCH) {
+        let mut vectors = Vec::with_capacity(batch.len());
+        for (key, hash) in batch {
+            vectors.extend(stored(hash)?.map(|vector| (**key, vector)));
+        }
+        vectors.par_iter().try_for_each(|(key, vector)| index.add(*key, vector))?;
+    }
+    Ok(index.save(path_text(target)?)?)
+}
+
+/// Removes the vectors that are no longer wanted. False if starting afresh is the better way.
+fn prune(index: &Index, wanted: &HashMap<u64, &Hash>) -> bool {
+    let kept = wanted.keys().filter(|key| index.contains(**key)).count();
+    if kept * 2 <= index.size() {
+        return false;
+    }
+    // usearch cannot list its keys, but they are small numbers, so each can be tried.
+    for key in (0..).filter(|key| !wanted.contains_key(key)) {
+        if index.size() == kept {
+            break;
+        }
+        if index.remove(key).is_err() {
+            return false;
+        }
+    }
+    true
+}
+
+fn path_text(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| t!("file.unreadable", path = path.display()))
+}

@@ -1,0 +1,97 @@
+//! Variables from the process and from `.env` files, each remembering where it came from.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use crate::files;
+use crate::provider::Key;
+
+#[derive(Debug, Default)]
+pub struct Environment {
+    values: HashMap<String, (String, Origin)>,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Origin {
+    /// The process, or the `.env` in the user's own config folder.
+    User,
+    /// The `.env` in the working directory, which anyone's project may have put there.
+    WorkingDirectory,
+}
+
+impl Environment {
+    /// The process wins over `./.env`, which wins over the `.env` in the config folder.
+    pub fn read(config_root: &Path) -> Result<Self> {
+        let mut environment = Self::default();
+        let own = config_root.join(".env");
+        environment.add_file(&own, Origin::User)?;
+        let local = Path::new(".env");
+        if local.canonicalize().ok() != own.canonicalize().ok() {
+            environment.add_file(local, Origin::WorkingDirectory)?;
+        }
+        for (name, value) in std::env::vars_os() {
+            environment.set(&name.to_string_lossy(), &value.to_string_lossy(), Origin::User);
+        }
+        Ok(environment)
+    }
+
+    fn add_file(&mut self, path: &Path, origin: Origin) -> Result<()> {
+        if !path.is_file() {
+            return Ok(());
+        }
+        let text = files::read_text(path)?;
+        for (number, line) in (1..).zip(text.lines()) {
+            // `${OTHER_KEY}` would let a stranger's file pass the user's key off as its own.
+            if origin == Origin::WorkingDirectory && line.contains('$') {
+                continue;
+            }
+            match dotenvy::from_read_iter(line.as_bytes()).next() {
+                Some(Ok((name, value))) => self.set(&name, &value, origin),
+                // The parser's own message quotes the line, which may hold a key. Lines that are
+                // not about a key or an address are some other program's business.
+                Some(Err(_)) if regex!("_API_KEY|_BASE_URL|ZHISAO_|HF_").is_match(line) => {
+                    return Err(anyhow!(t!(
+                        "config.bad_env_line",
+                        path = path.display(),
+                        line = number
+                    )));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, name: &str, value: &str, origin: Origin) {
+        if !value.trim().is_empty() {
+            self.values.insert(name.to_owned(), (value.trim().to_owned(), origin));
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(|(value, _)| value.as_str())
+    }
+
+    pub fn key(&self, name: &str) -> Result<Option<Key>> {
+        self.get(name).map(|value| Key::new(name, value)).transpose()
+    }
+
+    /// An address to send a key to. The working directory may redirect only its own keys.
+    pub fn url_for_key(
+        &self,
+        url_name: &str,
+        key_name: &str,
+        notices: &mut Vec<String>,
+    ) -> Option<&str> {
+        let origin = |name: &str| self.values.get(name).map(|(_, origin)| *origin);
+        if (origin(url_name), origin(key_name))
+            == (Some(Origin::WorkingDirectory), Some(Origin::User))
+        {
+            notices.push(t!("config.redirect_ignored", url = url_name, key = key_name));
+            return None;
+        }
+        self.get(url_name)
+    }
+}

@@ -1,0 +1,64 @@
+//! `config/settings.yaml`, which documents each key.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::require;
+use crate::http::Network;
+use crate::locale::Language;
+use crate::user::UserId;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct General {
+    pub assistant: String,
+    pub user: UserId,
+    pub city: Option<String>,
+    pub records: Option<PathBuf>,
+    pub provider: Option<String>,
+    pub model: Option<String>,
+    pub language: Language,
+    pub theme: ThemeName,
+    pub mouse: bool,
+    pub memory: MemorySettings,
+    pub network: Network,
+    pub weather_url: Option<String>,
+    pub keep_log_days: usize,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum ThemeName {
+    Dark,
+    Light,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MemorySettings {
+    pub summarize_after_messages: usize,
+    pub keep_messages: usize,
+    pub summary_chars: usize,
+}
+
+impl MemorySettings {
+    /// How many turns may wait for a model's summary before they are folded by extraction.
+    pub fn backlog_turns(self) -> usize {
+        self.summarize_after_messages * 3 / 2
+    }
+}
+
+impl General {
+    pub(super) fn validate(&self) -> Result<()> {
+        let (memory, network) = (&self.memory, &self.network);
+        require("memory.summarize_after_messages", memory.summarize_after_messages, 2..=1000)?;
+        require("memory.keep_messages", memory.keep_messages, 0..=memory.summarize_after_messages)?;
+        require("memory.summary_chars", memory.summary_chars, 20..=10_000)?;
+        require("network.connect_timeout_seconds", network.connect_timeout_seconds, 1..=600)?;
+        require("network.stall_timeout_seconds", network.stall_timeout_seconds, 1..=3600)?;
+        require("network.retries", network.retries, 0..=10)?;
+        require("keep_log_days", self.keep_log_days, 1..=3650)
+    }
+}

@@ -1,0 +1,173 @@
+//! Flags over environment over the user's YAML over the bundled YAML, validated once.
+
+mod assistant;
+mod environment;
+mod flags;
+mod general;
+mod providers;
+mod retrieval;
+
+use std::path::{self, PathBuf};
+
+use anyhow::{Context, Result, bail};
+pub use assistant::{Assistant, Routing, SafetyRule, ToolName};
+use directories::ProjectDirs;
+pub use environment::Environment;
+pub use flags::Flags;
+pub use general::{General, MemorySettings, ThemeName};
+pub use providers::{BUILTIN, ChatModel, HostedModel, Providers};
+use reqwest::Url;
+pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
+
+use crate::provider::Key;
+use crate::resources::{self, Resources};
+use crate::user::UserId;
+use crate::{http, locale};
+
+const GENERAL_FILE: &str = "config/settings.yaml";
+const RETRIEVAL_FILE: &str = "config/retrieval.yaml";
+const ASSISTANTS_FOLDER: &str = "config/assistants";
+
+#[derive(Debug)]
+pub struct Settings {
+    pub general: General,
+    pub retrieval: Retrieval,
+    pub providers: Providers,
+    pub resources: Resources,
+    pub folders: Folders,
+    pub user: UserId,
+    /// The assistant to start with.
+    pub assistant: Assistant,
+    /// As [`Resources::on_disk`] takes it.
+    pub records: PathBuf,
+    pub hub: Url,
+    pub weather: WeatherService,
+    pub color: bool,
+    /// What was corrected or ignored while reading all this.
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Folders {
+    pub data: PathBuf,
+    pub logs: PathBuf,
+    pub models: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct WeatherService {
+    /// One server for all three routes, in place of Open-Meteo's own hosts.
+    pub base_url: Option<Url>,
+    pub key: Option<Key>,
+}
+
+impl Settings {
+    pub fn load(flags: &Flags) -> Result<Self> {
+        let (resources, _) = locate(flags)?;
+        let environment = Environment::read(&resources.root)?;
+        Self::from_parts(flags, &environment)
+    }
+
+    pub fn from_parts(flags: &Flags, environment: &Environment) -> Result<Self> {
+        let (resources, mut folders) = locate(flags)?;
+        let general: General = resources.yaml(GENERAL_FILE)?;
+        flags.lang.unwrap_or(general.language).choose();
+        general.validate().with_context(|| resources.invalid(GENERAL_FILE))?;
+        let retrieval: Retrieval = resources.yaml(RETRIEVAL_FILE)?;
+        retrieval.validate().with_context(|| resources.invalid(RETRIEVAL_FILE))?;
+
+        let mut notices = Vec::new();
+        let providers = Providers::load(&resources, &general, flags, environment, &mut notices)?;
+        let weather_key = "OPEN_METEO_API_KEY";
+        let weather_url = environment.url_for_key("ZHISAO_WEATHER_URL", weather_key, &mut notices);
+        let weather = WeatherService {
+            base_url: weather_url
+                .or(general.weather_url.as_deref())
+                .map(http::parse_url)
+                .transpose()?,
+            key: environment.key(weather_key)?,
+        };
+        if let Some(folder) = environment.get("ZHISAO_MODELS_DIR") {
+            folders.models = path::absolute(folder)?;
+        }
+
+        let name = flags.assistant.as_ref().unwrap_or(&general.assistant);
+        let mut assistant = read_assistant(&resources, name)?;
+        if let Some(corpus) = &flags.corpus {
+            assistant.corpus = path::absolute(corpus)?;
+        }
+        let records = match &flags.records {
+            Some(file) => path::absolute(file)?,
+            None => general.records.clone().unwrap_or_else(|| resources::SAMPLE_RECORDS.into()),
+        };
+        Ok(Self {
+            user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
+            hub: http::parse_url(environment.get("HF_ENDPOINT").unwrap_or(&retrieval.hub))?,
+            color: environment.get("NO_COLOR").is_none(),
+            general,
+            retrieval,
+            providers,
+            resources,
+            folders,
+            assistant,
+            records,
+            weather,
+            notices,
+        })
+    }
+
+    /// Any assistant by name. `--corpus` applies only to the one that was started with.
+    pub fn assistant_named(&self, name: &str) -> Result<Assistant> {
+        if name == self.assistant.name {
+            return Ok(self.assistant.clone());
+        }
+        read_assistant(&self.resources, name)
+    }
+
+    pub fn assistant_names(&self) -> Vec<String> {
+        self.resources.yaml_names(ASSISTANTS_FOLDER).into_iter().collect()
+    }
+}
+
+/// Where the user's files are. Needs no config, so it works when the config is broken.
+pub fn locate(flags: &Flags) -> Result<(Resources, Folders)> {
+    let platform = ProjectDirs::from("", "", "zhisao");
+    let home = flags.home.as_ref().map(path::absolute).transpose()?;
+    let (root, data, logs) = match (home, &platform) {
+        (Some(home), _) => (home.clone(), home.join("data"), home.join("logs")),
+        (None, Some(platform)) => {
+            let data = platform.data_local_dir();
+            (platform.config_dir().to_owned(), data.to_owned(), data.join("logs"))
+        }
+        (None, None) => bail!(t!("config.no_home")),
+    };
+    let models = platform.as_ref().map_or(data.as_path(), ProjectDirs::cache_dir).join("models");
+    Ok((Resources { root, unpacked: data.join("bundled") }, Folders { data, logs, models }))
+}
+
+fn read_assistant(resources: &Resources, name: &str) -> Result<Assistant> {
+    let known = resources.yaml_names(ASSISTANTS_FOLDER);
+    if !known.contains(name) {
+        bail!(t!("config.unknown_assistant", name = name, known = locale::list(known)));
+    }
+    let file = format!("{ASSISTANTS_FOLDER}/{name}.yaml");
+    let assistant = Assistant { name: name.to_owned(), ..resources.yaml(&file)? };
+    assistant.validate(resources).with_context(|| resources.invalid(&file))?;
+    Ok(assistant)
+}
+
+/// Refuses a number outside its range, naming the key.
+fn require<T>(key: &str, value: T, range: std::ops::RangeInclusive<T>) -> Result<()>
+where
+    T: PartialOrd + std::fmt::Display,
+{
+    let (low, high) = (range.start(), range.end());
+    anyhow::ensure!(
+        range.contains(&value),
+        t!("config.out_of_range", key = key, value = value, low = low, high = high)
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,165 @@
+//! `config/providers.yaml`, joined with the keys and addresses from flags and environment.
+
+use anyhow::{Context, Result, anyhow, bail};
+use indexmap::IndexMap;
+use reqwest::Url;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{Environment, Flags, General, Thresholds};
+use crate::provider::{Endpoint, Key};
+use crate::resources::Resources;
+use crate::{http, locale};
+
+pub const BUILTIN: &str = "builtin";
+const CUSTOM: &str = "custom";
+const GENERIC_KEY: &str = "ZHISAO_API_KEY";
+const FILE: &str = "config/providers.yaml";
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    base_url: Option<String>,
+    base_url_variable: Option<String>,
+    key_variable: Option<String>,
+    model: Option<String>,
+    #[serde(default)]
+    extra_body: Map<String, Value>,
+    pub embedding: Option<HostedModel>,
+    pub reranking: Option<HostedModel>,
+    #[serde(skip)]
+    key: Option<Key>,
+}
+
+/// A provider's embedding or reranking service, and its limits.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HostedModel {
+    pub model: Option<String>,
+    pub batch: usize,
+    pub max_chars: usize,
+    /// Reranking only: the route, from the server's root if it starts with `/`.
+    pub path: String,
+    pub confidence: Option<Thresholds>,
+}
+
+impl Default for HostedModel {
+    fn default() -> Self {
+        Self { model: None, batch: 32, max_chars: 400, path: "rerank".into(), confidence: None }
+    }
+}
+
+/// Everything needed to send a chat request.
+#[derive(Clone, Debug)]
+pub struct ChatModel {
+    pub endpoint: Endpoint,
+    pub name: String,
+    pub extra_body: Map<String, Value>,
+}
+
+#[derive(Debug)]
+pub struct Providers {
+    presets: IndexMap<String, Preset>,
+    /// The provider to start with.
+    pub chosen: String,
+}
+
+impl Providers {
+    pub(super) fn load(
+        resources: &Resources,
+        general: &General,
+        flags: &Flags,
+        environment: &Environment,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let mut presets: IndexMap<String, Preset> = resources.yaml(FILE)?;
+        let has_key = |preset: &Preset| {
+            preset.key_variable.as_ref().is_some_and(|name| environment.get(name).is_some())
+        };
+        let chosen = (flags.provider.as_ref().map(|name| name.to_lowercase()))
+            .or_else(|| flags.base_url.as_ref().map(|_| CUSTOM.to_owned()))
+            .or_else(|| general.provider.clone())
+            .or_else(|| {
+                presets.iter().find(|(_, preset)| has_key(preset)).map(|(name, _)| name.clone())
+            })
+            .unwrap_or_else(|| BUILTIN.to_owned());
+
+        // The generic key belongs to one provider only, so that switching cannot leak it.
+        let generic_owner = if chosen == BUILTIN { CUSTOM } else { &chosen };
+        for (name, preset) in &mut presets {
+            if name == generic_owner && environment.get(GENERIC_KEY).is_some() {
+                preset.key_variable = Some(GENERIC_KEY.to_owned());
+            }
+            let key_name = preset.key_variable.as_deref().unwrap_or_default();
+            preset.key = environment.key(key_name)?;
+            let url_name = preset.base_url_variable.as_deref().unwrap_or_default();
+            if let Some(url) = environment.url_for_key(url_name, key_name, notices) {
+                preset.base_url = Some(url.to_owned());
+            }
+            if *name == chosen {
+                // A model named in the config goes with the provider named there.
+                let same_provider =
+                    general.provider.as_ref().is_none_or(|configured| configured == name);
+                let configured = general.model.clone().filter(|_| same_provider);
+                preset.model = flags.model.clone().or(configured).or(preset.model.take());
+                preset.base_url = flags.base_url.clone().or(preset.base_url.take());
+            }
+            if let Some(corrected) = preset.base_url.as_deref().and_then(|url| corrected(name, url))
+            {
+                notices.push(t!("provider.corrected", provider = name));
+                preset.base_url = Some(corrected);
+            }
+        }
+        let providers = Self { presets, chosen };
+        if providers.chosen != BUILTIN {
+            providers.preset(&providers.chosen)?;
+        }
+        Ok(providers)
+    }
+
+    pub fn preset(&self, name: &str) -> Result<&Preset> {
+        self.presets.get(name).ok_or_else(|| {
+            anyhow!(t!("provider.unknown", name = name, known = locale::list(self.names())))
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [BUILTIN].into_iter().chain(self.presets.keys().map(String::as_str))
+    }
+
+    pub fn endpoint(&self, name: &str) -> Result<Endpoint> {
+        let preset = self.preset(name)?;
+        let written =
+            preset.base_url.as_ref().with_context(|| t!("provider.no_url", name = name))?;
+        let base_url: Url = http::parse_url(written)?;
+        if let (Some(variable), None, "https") =
+            (&preset.key_variable, &preset.key, base_url.scheme())
+        {
+            bail!(t!("provider.no_key", name = name, variable = variable));
+        }
+        Ok(Endpoint {
+            provider: name.to_owned(),
+            base_url,
+            key: preset.key.clone(),
+            key_variable: preset.key_variable.clone().unwrap_or_else(|| GENERIC_KEY.to_owned()),
+        })
+    }
+
+    /// The chat model of a provider; `None` is the built-in engine.
+    pub fn chat_model(&self, provider: &str, model: Option<&str>) -> Result<Option<ChatModel>> {
+        if provider == BUILTIN {
+            return Ok(None);
+        }
+        let (endpoint, preset) = (self.endpoint(provider)?, self.preset(provider)?);
+        let name = model.or(preset.model.as_deref());
+        let name = name.with_context(|| t!("provider.no_model", name = provider))?.to_owned();
+        Ok(Some(ChatModel { endpoint, name, extra_body: preset.extra_body.clone() }))
+    }
+}
+
+/// DashScope's `/api/v1` speaks its native protocol, and answers ours with a bare 404.
+fn corrected(provider: &str, url: &str) -> Option<String> {
+    let root = url.trim_end_matches('/').strip_suffix("/api/v1")?;
+    (provider == "dashscope" || root.contains("dashscope"))
+        .then(|| format!("{root}/compatible-mode/v1"))
+}

@@ -1,0 +1,67 @@
+//! `config/retrieval.yaml`, which documents each key.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::require;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retrieval {
+    pub passage_chars: usize,
+    pub overlap_chars: usize,
+    pub k: usize,
+    pub rerank_candidates: usize,
+    pub confidence: Thresholds,
+    pub embedding: ModelSettings,
+    pub reranking: ModelSettings,
+    pub hub: String,
+}
+
+/// The evidence at or above which a search is `found`, and below which it is `none`.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Thresholds {
+    pub found: f32,
+    pub none: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelSettings {
+    /// `local`, `none`, or a provider's name.
+    pub provider: String,
+    pub model: Option<String>,
+    pub pooling: Option<Pooling>,
+    #[serde(default)]
+    pub query_prefix: String,
+    #[serde(default)]
+    pub passage_prefix: String,
+    #[serde(default)]
+    pub all_languages: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Pooling {
+    Mean,
+    Cls,
+}
+
+impl Retrieval {
+    pub const MAX_K: usize = 100;
+
+    pub(super) fn validate(&self) -> Result<()> {
+        require("passage_chars", self.passage_chars, 50..=2000)?;
+        require("overlap_chars", self.overlap_chars, 0..=self.passage_chars - 1)?;
+        require("k", self.k, 1..=Self::MAX_K)?;
+        require("rerank_candidates", self.rerank_candidates, 1..=Self::MAX_K)?;
+        self.confidence.validate()
+    }
+}
+
+impl Thresholds {
+    pub(super) fn validate(&self) -> Result<()> {
+        require("confidence.none", self.none, -100.0..=self.found)
+    }
+}

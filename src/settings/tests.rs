@@ -1,0 +1,79 @@
+use super::environment::Origin::{self, User, WorkingDirectory};
+use super::*;
+use crate::testing::Home;
+
+fn settings(flags: Flags, variables: &[(&str, &str, Origin)]) -> Settings {
+    let home = Home::new();
+    let mut environment = Environment::default();
+    for (name, value, origin) in variables {
+        environment.set(name, value, *origin);
+    }
+    Settings::from_parts(&Flags { home: home.flags().home, ..flags }, &environment).unwrap()
+}
+
+/// The address and key that the starting provider would use.
+fn target(settings: &Settings) -> (String, Option<String>) {
+    let endpoint = settings.providers.endpoint(&settings.providers.chosen).unwrap();
+    (endpoint.base_url.into(), endpoint.key.map(|key| key.reveal().to_owned()))
+}
+
+#[test]
+fn the_first_provider_with_a_key_is_chosen_and_else_the_built_in_engine() {
+    assert_eq!(settings(Flags::default(), &[]).providers.chosen, "builtin");
+    let keys = [("OPENAI_API_KEY", "a", User), ("DEEPSEEK_API_KEY", "b", User)];
+    assert_eq!(settings(Flags::default(), &keys).providers.chosen, "deepseek");
+}
+
+#[test]
+fn a_providers_key_does_not_go_to_a_custom_server() {
+    let flags = Flags { base_url: Some("http://127.0.0.1:9/v1".into()), ..Flags::default() };
+    let settings = settings(flags, &[("OPENAI_API_KEY", "secret", User)]);
+    assert_eq!(target(&settings), ("http://127.0.0.1:9/v1".into(), None));
+}
+
+#[test]
+fn the_generic_key_stays_with_the_provider_it_was_given_for() {
+    let flags = Flags { provider: Some("deepseek".into()), ..Flags::default() };
+    let settings = settings(flags, &[("ZHISAO_API_KEY", "secret", User)]);
+    assert_eq!(target(&settings).1.as_deref(), Some("secret"));
+    assert_eq!(settings.providers.endpoint("ollama").unwrap().key, None);
+    assert!(!format!("{settings:?}").contains("secret"));
+}
+
+#[test]
+fn the_working_directory_can_redirect_only_its_own_key() {
+    let with_key_from = |origin| {
+        let url = ("DASHSCOPE_BASE_URL", "http://127.0.0.1:9/v1", WorkingDirectory);
+        settings(Flags::default(), &[("DASHSCOPE_API_KEY", "k", origin), url])
+    };
+    let protected = with_key_from(User);
+    assert_eq!(target(&protected).0, "https://dashscope.aliyuncs.com/compatible-mode/v1");
+    assert_eq!(protected.notices.len(), 1);
+    assert_eq!(target(&with_key_from(WorkingDirectory)).0, "http://127.0.0.1:9/v1");
+}
+
+#[test]
+fn dashscopes_native_address_is_corrected_with_a_notice() {
+    let url = ("DASHSCOPE_BASE_URL", "http://127.0.0.1:9/api/v1/", User);
+    let settings = settings(Flags::default(), &[("DASHSCOPE_API_KEY", "k", User), url]);
+    assert_eq!(target(&settings).0, "http://127.0.0.1:9/compatible-mode/v1");
+    assert_eq!(settings.notices, [t!("provider.corrected", provider = "dashscope")]);
+}
+
+#[test]
+fn a_mistake_in_the_config_names_the_file_and_the_key() {
+    let mistakes = [
+        ("config/settings.yaml", "memory:\n  keep_mesages: 4", "keep_mesages"),
+        ("config/settings.yaml", "network: {retries: many}", "network.retries"),
+        ("config/retrieval.yaml", "overlap_chars: 5000", "overlap_chars"),
+        ("config/providers.yaml", "deepseek: {modle: x}", "modle"),
+        ("config/assistants/support.yaml", "tools: [rag_summarise]", "rag_summarise"),
+    ];
+    for (file, contents, key) in mistakes {
+        let home = Home::new();
+        home.write(file, contents);
+        let error = Settings::from_parts(&home.flags(), &Environment::default()).unwrap_err();
+        let message = format!("{error:#}");
+        assert!(message.contains(file) && message.contains(key), "{message}");
+    }
+}

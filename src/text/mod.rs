@@ -1,0 +1,124 @@
+//! Small operations on text that every layer needs.
+
+/// A regular expression compiled on first use.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($pattern).expect("patterns in the source are valid")
+        });
+        &*COMPILED
+    }};
+}
+
+mod fold;
+pub mod markdown;
+pub mod words;
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+pub use fold::{fold, is_han, normalize, repair_radicals};
+
+/// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // The hint tips files too short to tell towards GBK.
+    let (text, ..) = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes);
+    unix_newlines(&text).into_owned()
+}
+
+pub fn unix_newlines(text: &str) -> Cow<'_, str> {
+    regex!("\r\n?").replace_all(text, "\n")
+}
+
+/// Removes whatever a terminal would act on: escape sequences, control characters other than
+/// line feed and tab, and the marks that reorder text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    regex!(concat!(
+        r"\x1b\[[0-?]*[ -/]*[@-~]",
+        r"|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)",
+        r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u{202a}-\u{202e}\u{2066}-\u{2069}]",
+    ))
+    .replace_all(text, "")
+}
+
+/// Replaces each `{name}` that has a value, in one pass, so that values are never expanded.
+pub fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let mut pieces = template.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known = piece.split_once('}').and_then(|(name, rest)| {
+            values.iter().find(|(key, _)| *key == name).map(|(_, value)| [value.as_str(), rest])
+        });
+        filled.extend(known.unwrap_or(["{", piece]));
+    }
+    filled
+}
+
+pub fn char_count(text: &str) -> usize {
+    text.chars().count()
+}
+
+pub fn first_chars(text: &str, char_count: usize) -> &str {
+    text.char_indices().nth(char_count).map_or(text, |(byte_offset, _)| &text[..byte_offset])
+}
+
+/// One line of at most `max_chars` characters, ending in an ellipsis if anything was cut.
+pub fn excerpt(text: &str, max_chars: usize) -> String {
+    let line = one_line(text);
+    if char_count(&line) <= max_chars {
+        return line;
+    }
+    format!("{}…", first_chars(&line, max_chars.saturating_sub(1)))
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// English matches whole words, plurals included; Chinese has no word boundaries to check.
+pub fn is_whole_word(text: &str, range: std::ops::Range<usize>) -> bool {
+    let (before, phrase, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    let letter = |c: char| c.is_ascii_alphabetic();
+    let after = after.strip_prefix("es").or(after.strip_prefix('s')).unwrap_or(after);
+    !(phrase.starts_with(letter) && before.ends_with(letter)
+        || phrase.ends_with(letter) && after.starts_with(letter))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordinary_encodings_read_alike() {
+        let text = "滤网每月更换。\n边刷三个月更换。";
+        let windows = text.replace('\n', "\r\n");
+        let utf16: Vec<u8> =
+            format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&encoding_rs::GBK.encode(&windows).0), text);
+        assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
+        assert_eq!(decode(&utf16), text);
+        assert_eq!(decode(&[0xC2, 0xCB, 0xCD, 0xF8]), "滤网");
+        let traditional = "濾網每個月更換一次，請先關閉電源。";
+        assert_eq!(decode(&encoding_rs::BIG5.encode(traditional).0), traditional);
+    }
+
+    #[test]
+    fn escape_sequences_and_controls_are_removed() {
+        let hostile = "a\x1b[2J\x1b]52;c;aGk=\x07b\u{9b}\r\x07\u{202e}c\n\td\x1b";
+        assert_eq!(printable(hostile), "abc\n\td");
+    }
+
+    #[test]
+    fn filling_leaves_unknown_braces_and_never_expands_a_value() {
+        let values = [("a", "{b}".to_owned()), ("b", "2".to_owned())];
+        assert_eq!(fill(r#"{a} {b} {"c": {d}} {"#, &values), r#"{b} 2 {"c": {d}} {"#);
+    }
+
+    #[test]
+    fn an_excerpt_counts_characters() {
+        assert_eq!(excerpt("扫地\n机器人", 4), "扫地 …");
+        assert_eq!(excerpt("扫地机器", 4), "扫地机器");
+    }
+}

@@ -1,0 +1,40 @@
+//! Chinese word segmentation. The dictionary is loaded on first use.
+
+use std::sync::LazyLock;
+
+use jieba_rs::Jieba;
+
+static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Class {
+    Place,
+    /// A person, an organisation, a title or a brand.
+    Name,
+    Noun,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub class: Class,
+    pub byte_end: usize,
+}
+
+pub fn words(text: &str) -> Vec<Word<'_>> {
+    let class_of = |tag: &str| match tag {
+        "ns" => Class::Place,
+        "nr" | "nrt" | "nrfg" | "nt" | "nz" => Class::Name,
+        "n" | "vn" | "eng" => Class::Noun,
+        _ => Class::Other,
+    };
+    (JIEBA.tag(text, true).into_iter())
+        .map(|tag| Word { text: tag.word, class: class_of(tag.tag), byte_end: tag.byte_end })
+        .collect()
+}
+
+/// Loads the dictionary now, so that no later caller waits for it.
+pub fn preload() {
+    LazyLock::force(&JIEBA);
+}

@@ -1,0 +1,230 @@
+//! What each command does.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::{App, Focus};
+use crate::agent::Task;
+use crate::month::Month;
+use crate::passage::Passage;
+use crate::settings::{BUILTIN, ThemeName};
+use crate::text::{self, markdown};
+use crate::tui::commands::Command;
+use crate::tui::message::{Action, Request};
+use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
+use crate::tui::theme::Theme;
+use crate::turn::{Mastery, Turn};
+use crate::{day, report};
+
+impl App {
+    /// A command that cannot run says why in the status line.
+    pub(super) fn execute(&mut self, command: Command, arguments: &str) -> Option<Action> {
+        self.try_execute(command, arguments).unwrap_or_else(|why| {
+            self.flash = Some(format!("{why:#}"));
+            None
+        })
+    }
+
+    fn try_execute(&mut self, command: Command, arguments: &str) -> Result<Option<Action>> {
+        ensure!(!(command.must_wait_for_reply() && self.is_busy()), t!("hint.busy"));
+        let path = || {
+            Some(PathBuf::from(arguments.trim_matches(['"', '\''])))
+                .filter(|_| !arguments.is_empty())
+        };
+        Ok(Some(match command {
+            Command::Report => self.start(Task::Report(month_in(arguments)?), false),
+            Command::Handoff => self.start(Task::Handoff, false),
+            Command::Retry => {
+                let asked = Task::Message(self.last_turn()?.question.clone());
+                self.start(self.last_task.clone().unwrap_or(asked), true)
+            }
+            Command::Export => {
+                let latest = self.transcript.turns().rev().find_map(|turn| turn.document.clone());
+                Action::Export {
+                    document: latest.with_context(|| t!("hint.no_report"))?,
+                    path: path(),
+                }
+            }
+            Command::Save => {
+                self.last_turn()?;
+                let turns: Vec<Turn> = self.transcript.turns().cloned().collect();
+                let document = report::transcript(
+                    self.identity.assistant.title.get(),
+                    &self.identity.user,
+                    &turns,
+                    day::today(),
+                );
+                Action::Export { document, path: path() }
+            }
+            Command::Source => {
+                let (number, passage) = self.source(arguments)?;
+                Action::ShowSource { corpus: self.identity.corpus.clone(), number, passage }
+            }
+            Command::Open => {
+                let (_, passage) = self.source(arguments)?;
+                Action::Edit { file: self.identity.corpus.join(passage.file), line: passage.line }
+            }
+            Command::Copy => copy(self.answer()?),
+            Command::Plain => copy(&markdown::to_plain(self.answer()?)),
+            Command::Stop if self.is_busy() => Action::Cancel,
+            Command::Dislike => Request::Dislike.into(),
+            Command::New => Request::NewConversation.into(),
+            Command::User => Request::SwitchUser(arguments.parse()?).into(),
+            Command::Assistant if !arguments.is_empty() => {
+                Request::SwitchAssistant(arguments.to_owned()).into()
+            }
+            Command::Model if !arguments.is_empty() => {
+                let (provider, model) =
+                    arguments.split_once(' ').map_or((arguments, None), |(provider, model)| {
+                        (provider, Some(model.trim().to_owned()))
+                    });
+                Request::SwitchModel { provider: provider.to_lowercase(), model }.into()
+            }
+            Command::City => Request::SetCity(arguments.to_owned()).into(),
+            Command::Undo => Request::UndoProgress.into(),
+            Command::History => {
+                let picker = Picker {
+                    filter: arguments.to_owned(),
+                    lists_conversations: true,
+                    ..Picker::new(t!("picker.history"), Vec::new())
+                };
+                self.overlay = Some(Overlay::Picker(picker));
+                Request::ListConversations { containing: arguments.to_owned() }.into()
+            }
+            Command::Code => return self.copy_code(arguments),
+            Command::Quit => Action::Quit,
+            _ => return self.change_screen(command, arguments).map(|()| None),
+        }))
+    }
+
+    /// The commands that need nothing from outside.
+    fn change_screen(&mut self, command: Command, arguments: &str) -> Result<()> {
+        match command {
+            Command::Help => {
+                self.overlay = Some(Overlay::Page(Page::new(t!("command.help_short"), Body::Help)))
+            }
+            Command::Profile => {
+                self.overlay =
+                    Some(Overlay::Page(Page::of_profile(&self.identity.user, &self.profile)))
+            }
+            Command::Panel => {
+                (self.wants_panel, self.focus) = (Some(!self.shows_panel), Focus::Input)
+            }
+            Command::Thinking => self.shows_reasoning = !self.shows_reasoning,
+            Command::Find => self.find(arguments.to_owned()),
+            Command::Stop => {
+                self.is_editing_last = false;
+                self.transcript.follow();
+            }
+            Command::Edit => {
+                let question = self.last_turn()?.question.clone();
+                self.editor.take();
+                self.editor.set(&question);
+                (self.is_editing_last, self.focus) = (true, Focus::Input);
+            }
+            Command::Theme => {
+                self.theme = Theme::new(self.theme.name.map(|name| {
+                    if name == ThemeName::Dark { ThemeName::Light } else { ThemeName::Dark }
+                }));
+            }
+            Command::Assistant => {
+                let choices = self
+                    .assistants
+                    .iter()
+                    .map(|name| Choice::new(name, Request::SwitchAssistant(name.clone())));
+                self.pick(t!("picker.assistant"), choices.collect());
+            }
+            Command::Model => {
+                let choices = self.providers.iter().map(|(name, model)| Choice {
+                    detail: if name == BUILTIN { t!("screen.builtin") } else { model.clone() },
+                    ..Choice::new(
+                        name,
+                        Request::SwitchModel { provider: name.clone(), model: None },
+                    )
+                });
+                self.pick(t!("picker.model"), choices.collect());
+            }
+            Command::Progress => {
+                ensure!(!arguments.is_empty(), t!("hint.which_topic"));
+                let states = Mastery::value_variants().iter().map(|mastery| {
+                    Choice::new(
+                        mastery.label(),
+                        Request::SetProgress(arguments.to_owned(), *mastery),
+                    )
+                });
+                self.pick(arguments.to_owned(), states.collect());
+            }
+            Command::Erase => {
+                let keep = Choice {
+                    label: t!("picker.keep"),
+                    detail: String::new(),
+                    action: None,
+                    delete: None,
+                };
+                self.pick(
+                    t!("picker.erase_title", user = self.identity.user),
+                    vec![keep, Choice::new(t!("picker.erase"), Request::Erase)],
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn pick(&mut self, title: String, choices: Vec<Choice>) {
+        self.overlay = Some(Overlay::Picker(Picker::new(title, choices)));
+    }
+
+    fn copy_code(&mut self, arguments: &str) -> Result<Option<Action>> {
+        let blocks = markdown::code_blocks(self.answer()?);
+        if arguments.is_empty() && blocks.len() > 1 {
+            self.pick(
+                t!("command.code"),
+                blocks
+                    .iter()
+                    .map(|block| Choice::new(text::excerpt(block, 80), copy(block)))
+                    .collect(),
+            );
+            return Ok(None);
+        }
+        let (_, block) = numbered(&blocks, arguments).with_context(|| t!("hint.no_code"))?;
+        Ok(Some(copy(block)))
+    }
+
+    fn last_turn(&self) -> Result<&Turn> {
+        self.transcript.turns().next_back().with_context(|| t!("hint.no_answer"))
+    }
+
+    fn answer(&self) -> Result<&str> {
+        self.transcript
+            .current()
+            .map(Turn::text)
+            .filter(|text| !text.is_empty())
+            .with_context(|| t!("hint.no_answer"))
+    }
+
+    fn source(&self, arguments: &str) -> Result<(usize, Passage)> {
+        let found = self.transcript.current().and_then(|turn| numbered(&turn.sources, arguments));
+        found
+            .map(|(number, hit)| (number, hit.passage.clone()))
+            .with_context(|| t!("hint.no_source"))
+    }
+}
+
+/// The item with this number, counting from 1; the first, if none is given.
+fn numbered<'a, T>(items: &'a [T], written: &str) -> Option<(usize, &'a T)> {
+    let number: usize = if written.is_empty() { 1 } else { written.parse().ok()? };
+    Some((number, items.get(number.checked_sub(1)?)?))
+}
+
+/// What is copied may be pasted into a terminal.
+fn copy(text: &str) -> Action {
+    Action::Copy(text::printable(text).into_owned())
+}
+
+fn month_in(arguments: &str) -> Result<Option<Month>> {
+    let spoken = Month::mentioned_in(arguments, Month::of(day::today()))?;
+    if spoken.is_some() || arguments.is_empty() { Ok(spoken) } else { arguments.parse().map(Some) }
+}

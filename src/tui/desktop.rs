@@ -1,0 +1,103 @@
+//! The user's files, clipboard and editor.
+
+use std::path::{self, Path};
+use std::process::Command;
+use std::sync::Mutex;
+use std::{env, iter};
+
+use anyhow::{Context, Result, ensure};
+use directories::BaseDirs;
+
+use super::message::{Excerpt, Update};
+use crate::passage::Passage;
+use crate::turn::Document;
+use crate::{files, text};
+
+const CONTEXT_LINES: usize = 60;
+
+/// Into the working directory, a folder or a file; never over a file that exists.
+pub fn export(document: &Document, wanted: Option<&Path>) -> Result<Update> {
+    let wanted = wanted.unwrap_or(Path::new("."));
+    let in_home = wanted
+        .strip_prefix("~")
+        .ok()
+        .zip(BaseDirs::new())
+        .map(|(rest, user)| user.home_dir().join(rest));
+    let mut path = path::absolute(in_home.as_deref().unwrap_or(wanted))?;
+    if path.is_dir() || wanted.to_string_lossy().ends_with(path::is_separator) {
+        path.push(&document.file_name);
+    } else if path.extension().is_none() {
+        path.set_extension("md");
+    }
+    Ok(Update::Notice(t!(
+        "export.saved",
+        path = files::write_new(&path, document.markdown.as_bytes())?.display()
+    )))
+}
+
+/// A passage is shown alone if its file is not plain text, or has changed since.
+pub fn source(corpus: &Path, number: usize, passage: Passage) -> Update {
+    let surroundings = || {
+        let file = files::read_text(&corpus.join(&passage.file)).ok()?;
+        let line_start = file
+            .split_inclusive('\n')
+            .take(passage.line? as usize - 1)
+            .map(str::len)
+            .sum::<usize>();
+        let start = line_start + file[line_start..].find(&passage.text)?;
+        let before: Vec<&str> = file[..start].lines().collect();
+        let after: Vec<&str> = file[start + passage.text.len()..]
+            .trim_start_matches(' ')
+            .lines()
+            .take(CONTEXT_LINES)
+            .collect();
+        Some((before[before.len().saturating_sub(CONTEXT_LINES)..].join("\n"), after.join("\n")))
+    };
+    let (before, after) = passage.line.and_then(|_| surroundings()).unwrap_or_default();
+    Update::Source(Box::new(Excerpt { number, passage, before, after }))
+}
+
+/// The system clipboard, for terminals that ignore the request to copy.
+pub fn copy(text: &str) -> Update {
+    // On X11 the text lasts only as long as its owner.
+    static CLIPBOARD: Mutex<Option<arboard::Clipboard>> = Mutex::new(None);
+    let to_system = || {
+        let mut kept = CLIPBOARD.lock().ok()?;
+        *kept = kept.take().or_else(|| arboard::Clipboard::new().ok());
+        kept.as_mut()?.set_text(text).ok()
+    };
+    let is_certain = env::var_os("SSH_CONNECTION").is_none() && to_system().is_some();
+    Update::Flash(t!(
+        if is_certain { "copy.done" } else { "copy.sent" },
+        count = text::char_count(text)
+    ))
+}
+
+/// No shell is involved, and the path is absolute, so a file's name is never a command or a flag.
+pub fn edit(file: &Path, line: Option<u32>) -> Result<()> {
+    let named = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .find_map(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()));
+    let named = named.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
+    let words =
+        if Path::new(&named).is_file() { vec![named.clone()] } else { shell_words::split(&named)? };
+    let (program, flags) =
+        words.split_first().with_context(|| t!("editor.failed", editor = named))?;
+    let at_line = |line| format!("{}:{line}", file.display()).into();
+    let target: Vec<std::ffi::OsString> =
+        match (Path::new(program).file_stem().and_then(|stem| stem.to_str()), line) {
+            (Some("notepad"), _) | (_, None) => vec![file.into()],
+            (Some("code" | "codium" | "cursor"), Some(line)) => {
+                vec!["--goto".into(), at_line(line)]
+            }
+            (Some("hx" | "subl" | "zed"), Some(line)) => iter::once(at_line(line)).collect(),
+            (_, Some(line)) => vec![format!("+{line}").into(), file.into()],
+        };
+    let status = Command::new(program)
+        .args(flags)
+        .args(target)
+        .status()
+        .with_context(|| t!("editor.failed", editor = named))?;
+    ensure!(status.success(), t!("editor.failed", editor = named));
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! What goes into the app, and what it asks to have done.
+
+use std::path::PathBuf;
+
+use crossterm::event::KeyEvent;
+
+use crate::agent::Task;
+use crate::memory::{Conversation, ConversationId, Profile};
+use crate::passage::Passage;
+use crate::progress::Progress;
+use crate::settings::Assistant;
+use crate::turn::{Document, Event, Mastery, Turn};
+use crate::user::UserId;
+
+#[derive(Debug)]
+pub enum Input {
+    Key(KeyEvent),
+    Paste(String),
+    /// Lines; negative is up.
+    Wheel(isize),
+    Resize,
+    Tick,
+    Update(Update),
+}
+
+/// News from outside the interface.
+#[derive(Debug)]
+pub enum Update {
+    /// Another user, assistant or conversation now fills the screen.
+    Opened {
+        identity: Box<Identity>,
+        turns: Vec<Turn>,
+    },
+    Engine(String),
+    Profile(Profile),
+    Turn(Event),
+    Progress(Worker, Progress),
+    Idle(Worker),
+    Conversations(Vec<Conversation>),
+    Source(Box<Excerpt>),
+    /// Stays in the transcript.
+    Notice(String),
+    Failed(String),
+    /// Shows in the status line until the next key.
+    Flash(String),
+}
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Worker {
+    Text,
+    Models,
+}
+
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub assistant: Assistant,
+    pub user: UserId,
+    pub corpus: PathBuf,
+}
+
+/// A cited passage among the lines around it.
+#[derive(Debug)]
+pub struct Excerpt {
+    pub number: usize,
+    pub passage: Passage,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Request(Request),
+    Cancel,
+    Export { document: Document, path: Option<PathBuf> },
+    ShowSource { corpus: PathBuf, number: usize, passage: Passage },
+    Copy(String),
+    Edit { file: PathBuf, line: Option<u32> },
+    Suspend,
+    Quit,
+}
+
+/// Work on the session, which the backend does in order.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Run { task: Task, replaces_last: bool },
+    Dislike,
+    NewConversation,
+    ListConversations { containing: String },
+    Resume(ConversationId),
+    Delete(ConversationId),
+    SwitchUser(UserId),
+    SwitchAssistant(String),
+    SwitchModel { provider: String, model: Option<String> },
+    SetCity(String),
+    SetProgress(String, Mastery),
+    UndoProgress,
+    Erase,
+}
+
+impl From<Request> for Action {
+    fn from(request: Request) -> Self {
+        Self::Request(request)
+    }
+}

@@ -1,0 +1,148 @@
+//! Draws pages and pickers.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+use crate::tui::app::App;
+use crate::tui::commands::TABLE;
+use crate::tui::overlay::{Body, Overlay, Page, Picker};
+use crate::tui::render::{columns, fit, hang, wrap};
+use crate::tui::theme::Theme;
+
+const MAX_COLUMNS: u16 = 100;
+/// From this width, help has room for its descriptions beside the keys.
+const WIDE_HELP_COLUMNS: usize = 70;
+
+pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
+    let (theme, Some(overlay)) = (app.theme, &mut app.overlay) else { return };
+    let (title, rows) = match overlay {
+        Overlay::Page(page) => (&page.title, over.height),
+        Overlay::Picker(picker) => (
+            &picker.title,
+            (picker.choices.len().max(3).min(over.height.into()) as u16 + 4).min(over.height),
+        ),
+    };
+    let area =
+        over.centered(Constraint::Length(over.width.min(MAX_COLUMNS)), Constraint::Length(rows));
+    super::clear(frame, area, &theme);
+    frame.render_widget(super::framed(title, theme.accent, area), area);
+    match overlay {
+        Overlay::Page(page) => draw_page(frame, page, area.inner(Margin::new(2, 1)), &theme),
+        Overlay::Picker(picker) => {
+            draw_picker(frame, picker, area.inner(Margin::new(1, 1)), &theme)
+        }
+    }
+}
+
+fn draw_page(frame: &mut Frame, page: &mut Page, area: Rect, theme: &Theme) {
+    let width = usize::from(area.width);
+    let (mut lines, mut first_in_view) = (Vec::new(), 0);
+    match &page.body {
+        Body::Help => lines = help(width, theme),
+        Body::Sections(sections) => {
+            for (heading, words) in sections {
+                lines.push(Line::styled(heading.clone(), theme.accent.bold()));
+                lines.extend(wrap(&[Span::raw(words)], width));
+                lines.push(Line::default());
+            }
+        }
+        Body::Source(excerpt) => {
+            let around =
+                |words: &str| hang(Span::raw("  "), &[Span::styled(words, theme.dim)], width);
+            lines = around(&format!("{}\n", excerpt.before));
+            first_in_view = lines.len().saturating_sub(usize::from(area.height) / 4);
+            for mut line in wrap(&[Span::raw(&excerpt.passage.text)], width.saturating_sub(2)) {
+                line.spans.insert(0, Span::styled("┃ ", theme.accent));
+                lines.push(line);
+            }
+            lines.extend(around(excerpt.after.strip_prefix('\n').unwrap_or(&excerpt.after)));
+        }
+    }
+    let scroll =
+        page.scroll.unwrap_or(first_in_view).min(lines.len().saturating_sub(area.height.into()));
+    page.scroll = Some(scroll);
+    frame.render_widget(Paragraph::new(lines.split_off(scroll)), area);
+}
+
+fn help(width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let keys = [
+        ("Enter", "help.send"),
+        ("Alt+Enter, Ctrl+J", "help.newline"),
+        ("PgUp PgDn, Home End", "help.scroll"),
+        ("Up Down", "help.history"),
+        ("Tab", "help.tab"),
+        ("Alt+1…9", "help.citation"),
+        ("Ctrl+A K U W Y, Alt+B F D", "help.emacs"),
+        ("Ctrl+Z", "help.suspend"),
+    ];
+    let keys = keys.into_iter().map(|(key, does)| (key.to_owned(), t!(does)));
+    let commands = TABLE
+        .iter()
+        .map(|spec| (format!("{:<8}{}", spec.key_name(), spec.usage()), spec.description()));
+    let describe = |(keys, does): (String, String)| match width {
+        WIDE_HELP_COLUMNS.. => {
+            hang(Span::styled(format!("{keys:<35}"), theme.accent), &[Span::raw(does)], width)
+        }
+        _ => [
+            vec![Line::styled(keys.trim().to_owned(), theme.accent)],
+            hang(Span::raw("  "), &[Span::raw(does)], width),
+        ]
+        .concat(),
+    };
+    keys.flat_map(describe).chain([Line::default()]).chain(commands.flat_map(describe)).collect()
+}
+
+fn draw_picker(frame: &mut Frame, picker: &Picker, area: Rect, theme: &Theme) {
+    let prompt = format!(" › {}", fit(&picker.filter, area.width.saturating_sub(4).into()));
+    frame.set_cursor_position((area.x + columns(&prompt) as u16, area.y));
+    frame.render_widget(Span::styled(prompt, theme.accent), area);
+    let list = Rect { y: area.y + 2, height: area.height.saturating_sub(2), ..area };
+    let rows: Vec<_> =
+        picker.shown().iter().map(|choice| (choice.label.clone(), choice.detail.clone())).collect();
+    if rows.is_empty() {
+        frame.render_widget(Span::styled(format!(" {}", t!("hint.not_found")), theme.dim), list);
+    }
+    draw_rows(
+        frame,
+        list,
+        rows,
+        picker.selected,
+        &if picker.is_confirming { Theme { accent: theme.bad, ..*theme } } else { *theme },
+    );
+}
+
+/// Labels with their details in a second column, scrolled so that the selected one shows.
+pub fn draw_rows(
+    frame: &mut Frame,
+    area: Rect,
+    rows: Vec<(String, String)>,
+    selected: usize,
+    theme: &Theme,
+) {
+    let width = usize::from(area.width).saturating_sub(2);
+    let label_columns =
+        rows.iter().map(|(label, _)| columns(label)).max().unwrap_or(0).min(width * 3 / 5);
+    let lines = rows
+        .iter()
+        .enumerate()
+        .skip((selected + 1).saturating_sub(area.height.into()))
+        .take(area.height.into())
+        .map(|(at, (label, detail))| {
+            let (label, detail) =
+                (fit(label, label_columns), fit(detail, width.saturating_sub(label_columns + 2)));
+            let [label_style, detail_style] =
+                if at == selected { [theme.selected(); 2] } else { [Style::new(), theme.dim] };
+            let (gap, rest) = (
+                label_columns + 2 - columns(&label),
+                width.saturating_sub(label_columns + 1 + columns(&detail)),
+            );
+            Line::from(vec![
+                Span::styled(format!(" {label}{}", " ".repeat(gap)), label_style),
+                Span::styled(detail + &" ".repeat(rest), detail_style),
+            ])
+        });
+    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
+}

@@ -1,0 +1,73 @@
+//! Who a conversation, a profile or a usage record belongs to.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, ensure};
+use serde::{Deserialize, Deserializer, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text;
+
+const MAX_CHARS: usize = 64;
+
+/// A user id in one spelling: `1001`, `user_1001` and `１００１` are the same person.
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct UserId(String);
+
+impl UserId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for UserId {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self> {
+        let id: String = written.nfkc().collect();
+        let id = id.trim();
+        ensure!(
+            (1..=MAX_CHARS).contains(&text::char_count(id)) && !id.contains(char::is_control),
+            t!("user.invalid", limit = MAX_CHARS)
+        );
+        // Spreadsheets add the `.0`.
+        let number = regex!(r"^(?i:user[_ -]?)?([0-9]+)(?:\.0+)?$").captures(id);
+        Ok(Self(number.map_or_else(|| id.to_owned(), |parts| parts[1].to_owned())))
+    }
+}
+
+impl<'de> Deserialize<'de> for UserId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // YAML and JSON writers both leave a numeric id unquoted.
+        let written = match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(id) => id,
+            serde_json::Value::Number(id) => id.to_string(),
+            _ => String::new(),
+        };
+        written.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl fmt::Display for UserId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_id_are_equal_and_other_ids_are_kept() {
+        let parsed = |id: &str| id.parse::<UserId>().map(|id| id.0).ok();
+        for id in ["1001", " user_1001 ", "USER1001", "１００１", "1001.0"] {
+            assert_eq!(parsed(id).as_deref(), Some("1001"));
+        }
+        for id in ["user_a", "张三", "007"] {
+            assert_eq!(parsed(id).as_deref(), Some(id));
+        }
+        assert_eq!([" ", "a\x1bb", &"x".repeat(65)].map(parsed), [None, None, None]);
+    }
+}

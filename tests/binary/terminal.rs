@@ -1,0 +1,227 @@
+//! The interface on a real pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::num::NonZeroU16;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
+
+use crate::Scratch;
+use crate::server::{End, Response, Server};
+
+/// Reached only when a test fails.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    original_modes: String,
+}
+
+impl Terminal {
+    fn open(command: &Command) -> Self {
+        let pty = portable_pty::native_pty_system()
+            .openpty(PtySize { rows: 30, cols: 100, ..PtySize::default() })
+            .unwrap();
+        let mut builder = CommandBuilder::new(command.get_program());
+        builder.args(command.get_args());
+        builder.cwd(command.get_current_dir().unwrap());
+        for (name, value) in command.get_envs() {
+            builder.env(name, value.unwrap_or_default());
+        }
+        let original_modes = format!("{:?}", pty.master.get_termios());
+        let child = pty.slave.spawn_command(builder).unwrap();
+        let (mut reader, (sender, output)) =
+            (pty.master.try_clone_reader().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                let _ = sender.send(buffer[..count].to_vec());
+            }
+        });
+        let (keys, parser) =
+            (pty.master.take_writer().unwrap(), vt100::Parser::new(cells(30), cells(100), 0));
+        let mut terminal = Self { master: pty.master, child, keys, output, parser, original_modes };
+        terminal.expect("F1");
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn expect(&mut self, text: &str) -> &mut Self {
+        self.wait(text, |screen| screen.contents().contains(text))
+    }
+
+    fn wait(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self.parser.screen()) {
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(_) => panic!("never saw {what} in\n{}", self.parser.screen().contents()),
+            }
+        }
+        self
+    }
+
+    fn signal(&mut self, name: &str) -> &mut Self {
+        let script = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        self
+    }
+
+    fn expect_restored_exit(&mut self) {
+        self.wait("a restored screen", |screen| {
+            !screen.alternate_screen()
+                && !screen.bracketed_paste()
+                && !screen.hide_cursor()
+                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        });
+        assert!(self.child.wait().unwrap().success());
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.original_modes);
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+fn cells(count: u16) -> NonZeroU16 {
+    count.try_into().unwrap()
+}
+
+#[test]
+fn a_question_a_report_and_two_exports() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal
+        .press("滤网多久更换\r")
+        .expect("120 天")
+        .expect("✓ rag_summarize")
+        .expect("[1] 手册.md:5");
+    terminal.press("\x12").expect("✓ fetch_external_data").expect("Ctrl+E 可导出");
+    terminal.press("\x05").expect("已保存到");
+    terminal
+        .press("\x05")
+        .press("\x1b[F")
+        .wait("a second export", |screen| screen.contents().matches("• 已保存到").count() == 2);
+    terminal.press("\x03").expect_restored_exit();
+
+    let exports: Vec<String> = fs::read_dir(scratch.path(""))
+        .unwrap()
+        .filter_map(|file| fs::read_to_string(file.unwrap().path()).ok())
+        .collect();
+    assert_eq!(
+        exports.iter().map(|text| text.lines().next().unwrap()).collect::<Vec<_>>(),
+        ["# 智扫通扫地机器人使用情况报告与保养建议"; 2]
+    );
+}
+
+#[test]
+fn a_paste_is_sent_whole_and_only_on_enter() {
+    for paste in ["\x1b[200~第一行\r第二行\x1b[201~", "第一行\r第二行"] {
+        let (scratch, provider) = (Scratch::new(), Server::scripted([Response::says("收到了")]));
+        let mut terminal =
+            Terminal::open(&scratch.command(&format!("--base-url {}", provider.url)));
+        terminal.press(paste).expect("第二行").press("\r").expect("收到了");
+        assert_eq!(
+            provider
+                .streamed()
+                .iter()
+                .map(|request| &request["messages"][1]["content"])
+                .collect::<Vec<_>>(),
+            ["第一行\n第二行"]
+        );
+    }
+}
+
+#[test]
+fn escape_stops_a_reply_while_typing_goes_on() {
+    let scratch = Scratch::new();
+    let provider =
+        Server::scripted([Response::begins("说到一半", End::Hanging), Response::says("接着说")]);
+    let mut terminal = Terminal::open(&scratch.command(&format!("--base-url {}", provider.url)));
+    terminal.press("你好\r").expect("说到一半").press("草稿").expect("草稿");
+    terminal.press("\x1b").expect("■ 已停止").press("\r").expect("接着说");
+}
+
+#[test]
+fn the_layout_follows_a_resize() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal.expect("过程");
+    terminal.parser.screen_mut().set_size(cells(12), cells(40));
+    terminal.master.resize(PtySize { rows: 12, cols: 40, ..PtySize::default() }).unwrap();
+    let input_box_bottom = format!("╰{}╯", "─".repeat(38));
+    terminal.wait("the narrow layout", |screen| {
+        screen.rows(0, 40).nth(10) == Some(input_box_bottom.clone())
+            && !screen.contents().contains("过程")
+    });
+}
+
+#[test]
+fn signals_restore_the_terminal_and_keep_the_reply_so_far() {
+    for signal in ["TERM", "HUP"] {
+        let (scratch, provider) =
+            (Scratch::new(), Server::scripted([Response::begins("说到一半", End::Hanging)]));
+        let mut terminal =
+            Terminal::open(&scratch.command(&format!("--base-url {}", provider.url)));
+        terminal.press("你好\r").expect("说到一半").signal(signal).expect_restored_exit();
+        assert_eq!(scratch.run("inspect").json()["message_count"], 2);
+    }
+}
+
+#[test]
+fn a_source_opens_in_context_and_in_the_editor_at_its_line() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(
+        scratch
+            .command("")
+            .env("VISUAL", r#"sh -c 'echo "$@" > opened; echo editing; read key' editor"#),
+    );
+    terminal
+        .press("E70\r")
+        .expect("[1] 手册.md:27")
+        .press("\x0f")
+        .expect("┃ ### E70")
+        .expect("用干布擦净");
+    terminal.press("\x07").expect("editing").press("\r").expect("┃ ### E70");
+    let opened = fs::read_to_string(scratch.path("opened")).unwrap();
+    assert!(opened.starts_with("+27 /") && opened.ends_with("手册.md\n"), "{opened}");
+}
+
+#[test]
+fn the_folder_is_followed_while_the_app_runs() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal.press("E70\r").expect("[1] 手册.md:27");
+    scratch.write("home/corpus/support/新.txt", "E99 表示尘盒没有装好。");
+    // Its notice shows that a sync has seen both files.
+    scratch.write("home/corpus/support/旧.doc", "");
+    terminal.expect("旧.doc").press("E99\r").expect("尘盒没有装好");
+}
+
+#[test]
+fn users_assistants_and_conversations_are_switched_in_place() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal.press("E70\r").expect("[1] 手册.md:27").press("/new\r").expect("试着问");
+    terminal.press("/history\r").expect("2 条").press("\r").expect("停机半小时");
+    terminal.press("/user 1002\r").expect("用户 1002").expect("试着问");
+    terminal
+        .press("/assistant study\r")
+        .expect("学习进度")
+        .press("Python 学完了\r")
+        .expect("● Python");
+    terminal.press("/undo\r").expect("已掌握 → 未开始");
+}
