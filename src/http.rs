@@ -51,7 +51,8 @@ impl Http {
         let builder = Client::builder()
             .user_agent(concat!("zhisao/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(Duration::from_secs(self.network.connect_timeout_seconds))
-            .read_timeout(self.network.stall_timeout());
+            // A little later than a chat stream's own timeout, which can say more about the cause.
+            .read_timeout(self.network.stall_timeout() + Duration::from_secs(2));
         if is_loopback(url) {
             // A proxy cannot reach this machine's own servers, and plain HTTP needs no roots.
             let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };

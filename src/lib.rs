@@ -13,8 +13,8 @@ mod locale;
 mod cli;
 mod tui;
 
-// The engine. Imports run downward: `agent` uses the rest, `report` uses `search`, and
-// `search` uses `knowledge` and `models`.
+// The engine. Imports run downward: `agent` uses the rest, and `search` uses
+// `knowledge` and `models`.
 mod agent;
 mod knowledge;
 mod llm;

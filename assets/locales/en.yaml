@@ -395,7 +395,7 @@ weather.summary: "**{place}**, {date}: {facts}."
 weather.temperature: "{low} to {high} °C"
 weather.humidity: "humidity {percent}%"
 weather.precipitation: "{depth} mm of precipitation"
-weather.credit: "*Weather data: Open-Meteo.com*"
+weather.credit: "Weather data by Open-Meteo.com"
 
 welcome.examples: "Try one (Tab fills it in):"
 welcome.builtin: "The built-in engine is answering: it quotes the documents and needs no key. For a chat model, put DEEPSEEK_API_KEY=… or DASHSCOPE_API_KEY=… in {path} and restart."

@@ -395,7 +395,7 @@ weather.summary: "**{place}** {date}：{facts}。"
 weather.temperature: "{low}～{high}℃"
 weather.humidity: "湿度 {percent}%"
 weather.precipitation: "降水 {depth} 毫米"
-weather.credit: "*天气数据：Open-Meteo.com*"
+weather.credit: "天气数据：Open-Meteo.com"
 
 welcome.examples: "试着问（Tab 填入）："
 welcome.builtin: "现在由内置引擎回答：它直接摘录资料，不需要密钥。要用大模型，请把 DEEPSEEK_API_KEY=… 或 DASHSCOPE_API_KEY=… 写入 {path} 后重启。"

@@ -161,6 +161,13 @@ impl<'a> ActiveTurn<'a> {
         (self.listener)(&event);
     }
 
+    /// A remark beside the answer, made once.
+    pub fn notify(&mut self, notice: String) {
+        if !self.turn.notices.contains(&notice) {
+            self.emit(Event::Notice(notice));
+        }
+    }
+
     /// Adds a paragraph that code wrote.
     pub fn say(&mut self, paragraph: &str) {
         self.write(paragraph, true);

@@ -114,7 +114,7 @@ impl ActiveTurn<'_> {
                 self.say(&quotation(*number, passage));
             }
         }
-        self.say(&t!("weather.credit"));
+        self.say(&format!("*{}*", t!("weather.credit")));
         Ok(())
     }
 }

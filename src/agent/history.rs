@@ -93,8 +93,11 @@ impl History {
                 &resources.prompt("prompts/earlier.txt", &[("summary", self.summary.clone())])?;
         }
         let exchanges = self.turns.iter().flat_map(|turn| {
-            let reasoning =
-                if turn.engine == model { turn.reasoning.clone() } else { String::new() };
+            let reasoning = text::first_chars(
+                &turn.reasoning,
+                if turn.engine == model { MESSAGE_CHARS } else { 0 },
+            )
+            .to_owned();
             // Numbers start again in each turn, so old citations would point at the wrong passages.
             let text = without_citations(text::first_chars(&turn.reply, MESSAGE_CHARS));
             [

@@ -91,7 +91,9 @@ impl Server {
         })
         .await??;
         let passages: Vec<_> = findings.hits.iter().map(|hit| &hit.passage).collect();
-        Ok(CallToolResult::structured(json!({"confidence": findings.confidence, "hits": passages})))
+        Ok(CallToolResult::structured(
+            json!({"confidence": findings.confidence, "hits": passages, "warnings": findings.warnings}),
+        ))
     }
 
     async fn report(&self, arguments: Value, cancel: &CancellationToken) -> Result<CallToolResult> {

@@ -93,7 +93,7 @@ fn heading(line: &str) -> Option<Kind> {
         level,
         title: title.trim_matches(['*', ' ']).to_owned(),
     };
-    if let Some(parts) = regex!(r"^ {0,3}(#{1,6})\s+(\S.*?)(\s+#+)?\s*$").captures(line) {
+    if let Some(parts) = regex!(r"^ {0,3}(#{1,6})\s+(\S.{0,189}?)(\s+#+)?\s*$").captures(line) {
         return Some(titled(parts[1].len(), &parts[2]));
     }
     let chapter = regex!(

@@ -33,7 +33,10 @@ fn assemble(pages: &[Option<String>]) -> Result<Document> {
     ensure!(letters >= 2 * pages.len(), t!("document.scanned"));
     let unreadable = text.matches(char::REPLACEMENT_CHARACTER).count();
     ensure!(unreadable < letters, t!("document.garbled"));
-    let broken_pages = pages.iter().filter(|page| page.is_none()).count();
+    // A cover or a blank page has no text either, but many such pages are scans.
+    let blank_pages = pages.iter().flatten().filter(|page| page.trim().is_empty()).count();
+    let scanned_pages = if blank_pages > 2.max(pages.len() / 5) { blank_pages } else { 0 };
+    let broken_pages = scanned_pages + pages.iter().filter(|page| page.is_none()).count();
     let warning = (unreadable > 0 || broken_pages > 0)
         .then(|| t!("document.partly_read", characters = unreadable, pages = broken_pages));
     Ok(Document { text, places: Places::Pages(page_starts), rows: Vec::new(), warning })
@@ -61,5 +64,7 @@ mod tests {
         assert_eq!(assembled(&[&garbled]).unwrap_err().to_string(), t!("document.garbled"));
         let warning = assembled(&["\u{fffd}\u{fffd}\n正文可以读出"]).unwrap().warning;
         assert_eq!(warning, Some(t!("document.partly_read", characters = 2, pages = 0)));
+        let mostly_scanned = assembled(&["只有这一页带着文字层", "", "", ""]).unwrap().warning;
+        assert_eq!(mostly_scanned, Some(t!("document.partly_read", characters = 0, pages = 3)));
     }
 }

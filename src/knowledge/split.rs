@@ -126,7 +126,7 @@ impl Splitter<'_> {
         // A short list under a section heading is the steps of one job. Under the document's
         // title, each item is an entry of its own.
         let lists_entries = level == 1 && holds(|kind| matches!(kind, Kind::Entry { .. }));
-        !lists_entries && self.char_count(whole) <= self.sizes.passage_chars
+        body.is_empty() || !lists_entries && self.char_count(whole) <= self.sizes.passage_chars
     }
 
     fn body(&mut self, blocks: &[Block]) {
@@ -258,7 +258,7 @@ impl Splitter<'_> {
             return;
         }
         let (line, page) = self.document.places.of(line_index);
-        let headings = self.headings.iter().map(|(_, title)| text::excerpt(title, 200)).collect();
+        let headings = self.headings.iter().map(|(_, title)| title.clone()).collect();
         let passage = Passage { file: String::new(), line, page, text, headings };
         self.chunks.push(Chunk { passage, lead, stands_alone });
     }

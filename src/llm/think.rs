@@ -43,7 +43,7 @@ impl ThinkSplitter {
                 (self.held, self.state) = (rest.to_owned(), state);
             }
             let tags: &[(&str, State)] = match self.state {
-                State::Thinking => &[(CLOSE, State::Answering)],
+                State::Thinking => &[(CLOSE, State::Answering), ("\n</think>", State::Answering)],
                 State::Answering => {
                     &[(CALL_MARKUP, State::Discarding), ("\n</think>", State::Answering)]
                 }

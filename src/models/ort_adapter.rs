@@ -80,8 +80,12 @@ fn api() -> OrtApi {
         CastTypeInfoToTensorInfo: answer!(fn(_: *const OrtTypeInfo) -> Shape { placeholder() }),
         GetTensorElementType: answer!(fn(_: Shape) -> Element { FLOAT }),
         GetDimensionsCount: answer!(fn(_: Shape) -> usize { 0 }),
-        GetDimensions: no_dimensions,
-        GetSymbolicDimensions: no_dimensions,
+        GetDimensions: ignore,
+        GetSymbolicDimensions: ignore,
+        CreateTensorTypeAndShapeInfo: answer!(fn() -> *mut OrtTensorTypeAndShapeInfo { placeholder() }),
+        SetTensorElementType: ignore_one,
+        SetDimensions: ignore,
+        SetSymbolicDimensions: ignore,
 
         CreateTensorWithDataAsOrtValue: create_tensor,
         ReleaseValue: release_tensor,
@@ -100,7 +104,7 @@ fn api() -> OrtApi {
         GetAllocatorWithDefaultOptions: answer!(fn() -> *mut OrtAllocator { placeholder() }),
         CreateAllocator: answer!(fn(_: Session, _: Memory) -> *mut OrtAllocator { placeholder() }),
         AllocatorGetInfo: answer!(fn(_: *const OrtAllocator) -> Memory { placeholder() }),
-        AllocatorFree: free_nothing,
+        AllocatorFree: ignore_one,
         ..stub::api()
     }
 }
@@ -249,14 +253,10 @@ unsafe extern "system" fn memory_of_each(
     OK
 }
 
-extern "system" fn no_dimensions<T>(
-    _: *const OrtTensorTypeAndShapeInfo,
-    _: *mut T,
-    _: usize,
-) -> OrtStatusPtr {
+extern "system" fn ignore<Handle, Array>(_: Handle, _: Array, _: usize) -> OrtStatusPtr {
     OK
 }
 
-extern "system" fn free_nothing(_: *mut OrtAllocator, _: *mut c_void) -> OrtStatusPtr {
+extern "system" fn ignore_one<Handle, Value>(_: Handle, _: Value) -> OrtStatusPtr {
     OK
 }

@@ -1,74 +1,103 @@
 //! How far the best hit can be trusted.
+//!
+//! The reranker's logit alone does not tell: everyday wording scores low against the right entry,
+//! and the same question about another product scores high. So the other stages add their
+//! evidence, and what the question names but the passage lacks counts against it.
+//!
+//! The weights are round values from the middle of the range that served every question set in
+//! `docs/measurements.md`.
 
-use std::collections::BTreeSet;
-
-use serde::Serialize;
+use std::collections::{BTreeSet, HashSet};
 
 use super::analysis::{self, Term};
 use super::keyword::{KeywordIndex, Part};
 use super::query::Query;
+use super::synonyms::Synonyms;
 use crate::passage::{Confidence, Hit};
 use crate::settings::Thresholds;
 use crate::text;
-use crate::text::words::{self, Class};
+use crate::text::words::{self, Class, Word};
 
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Signals {
-    pub logit: Option<f32>,
-    pub similarity: Option<f32>,
-    pub coverage: f32,
-    pub known: f32,
-    pub syn_coverage: f32,
-    pub syn_count: f32,
-    pub code_missing: f32,
-    pub name_missing: f32,
-    pub name_unknown: f32,
-    pub noun_unknown: f32,
-    pub length: f32,
+/// A longer question is full of asides, whose names say nothing about its subject.
+const MAX_DIRECT_QUESTION_CHARS: usize = 40;
+
+pub struct Judge<'a> {
+    pub query: &'a Query,
+    pub synonyms: &'a Synonyms,
+    pub index: &'a KeywordIndex,
 }
 
-pub fn signals(query: &Query, hit: &Hit, index: &KeywordIndex) -> Signals {
-    let passage = text::fold(&format!("{} {}", hit.passage.headings.join(" "), hit.passage.text));
-    let held: BTreeSet<Term> = analysis::terms(&passage).into_iter().collect();
-    let asked: BTreeSet<Term> = analysis::terms(&query.content).into_iter().collect();
-    let mass = |keep: &dyn Fn(&Term) -> bool| {
-        asked.iter().filter(|t| keep(t)).map(|t| index.rarity(&t.text())).sum::<f32>()
-    };
-    let in_corpus = |t: &Term| {
-        index.passages_with(Part::Text, &t.text()) + index.passages_with(Part::Headings, &t.text())
-            > 0
-    };
-    let all = mass(&|_| true).max(f32::EPSILON);
-    let entries = &query.manual_terms;
-    let covered = entries.iter().filter(|e| e.split(' ').any(|t| passage.contains(t))).count();
-    let tagged = words::words(&query.text);
-    let count = |classes: &[Class], bad: &dyn Fn(&Term) -> bool| {
-        tagged
-            .iter()
-            .filter(|w| classes.contains(&w.class) && text::char_count(w.text) >= 2)
-            .filter(|w| analysis::terms(&w.text.to_lowercase()).iter().any(bad))
-            .count() as f32
-    };
-    Signals {
-        logit: hit.stages.rerank.map(|p| p.score),
-        similarity: hit.stages.vector.map(|p| p.score),
-        coverage: mass(&|t| held.contains(t)) / all,
-        known: mass(&in_corpus) / all,
-        syn_coverage: covered as f32,
-        syn_count: entries.len() as f32,
-        code_missing: analysis::codes(&query.content)
-            .into_iter()
-            .filter(|c| !held.contains(&Term::Word(c.clone())))
-            .count() as f32,
-        name_missing: count(&[Class::Name, Class::Place], &|t| !held.contains(t)),
-        name_unknown: count(&[Class::Name, Class::Place], &|t| !in_corpus(t)),
-        noun_unknown: count(&[Class::Noun], &|t| !in_corpus(t)),
-        length: text::char_count(&query.text) as f32,
+impl Judge<'_> {
+    /// On the scale of a logit. Each stage's part is centred, so a stage that did not run adds 0.
+    pub fn evidence(&self, hit: &Hit, searched_keywords: bool) -> f32 {
+        let passage = format!("{} {}", hit.passage.headings.join(" "), hit.passage.text);
+        let held: HashSet<Term> = analysis::terms(&text::fold(&passage)).into_iter().collect();
+        let coverage = self.coverage(&held);
+        // BM25 counted in terms that one passage alone has, which is alike for any size of corpus.
+        let rare_matches =
+            hit.stages.keyword.map_or(0.0, |by| by.score / self.index.rarity_of_one());
+        let keywords = if searched_keywords { rare_matches.min(6.0) - 2.5 } else { 0.0 };
+        let meaning = hit.stages.vector.map_or(0.0, |by| by.score - 0.55);
+        let logit = hit.stages.rerank.map_or(10.0 * coverage + keywords - 8.5, |by| by.score);
+        // The dictionary takes longer to load than a whole search by keywords.
+        let used_models = hit.stages.vector.or(hit.stages.rerank).is_some();
+        let names = if used_models { self.names(&held) } else { 0.0 };
+        let evidence = logit + 10.0 * meaning + 1.5 * keywords + 5.0 * coverage + names;
+        self.with_codes(evidence, hit, &held)
     }
-}
 
-pub fn evidence(signals: &Signals) -> f32 {
-    signals.logit.unwrap_or(signals.coverage * 10.0 - 4.0)
+    /// The share of the question's terms, weighted by rarity, that the passage holds.
+    fn coverage(&self, held: &HashSet<Term>) -> f32 {
+        let asked: BTreeSet<Term> = analysis::terms(&self.query.content).into_iter().collect();
+        let rarity = |term: &Term| self.index.rarity(&term.text());
+        let covered: f32 = asked.iter().filter(|term| held.contains(term)).map(rarity).sum();
+        covered / asked.iter().map(rarity).sum::<f32>().max(f32::EPSILON)
+    }
+
+    /// Models read `E07` and `E08` as nearly the same, so codes are compared exactly.
+    fn with_codes(&self, evidence: f32, hit: &Hit, held: &HashSet<Term>) -> f32 {
+        let mut asked = analysis::codes(&self.query.content);
+        // An error code has an entry or two. A product's name is in many, and decides nothing.
+        asked.retain(|code| self.index.passages_with(Part::Text, code) <= 3);
+        let titled = analysis::codes(&text::fold(hit.passage.title()));
+        if asked.iter().any(|code| !held.contains(&Term::Word(code.clone()))) {
+            evidence.min(2.0) - 5.0
+        } else if asked.iter().any(|code| titled.contains(code)) {
+            evidence + 8.0
+        } else {
+            evidence
+        }
+    }
+
+    /// Chinese puts a sentence's topic first, so an opening noun that the passage lacks counts
+    /// for more than a name further on.
+    fn names(&self, held: &HashSet<Term>) -> f32 {
+        if text::char_count(&self.query.text) > MAX_DIRECT_QUESTION_CHARS {
+            return 0.0;
+        }
+        let sounds: HashSet<String> = held.iter().filter_map(Term::sound).collect();
+        let is_absent = |pair: &Term| {
+            pair.sound().is_some_and(|sound| !sounds.contains(&sound))
+                && !self.index.is_common(&pair.text())
+        };
+        let lacks = |text: &str| analysis::terms(text).iter().any(is_absent);
+        let is_lacking = |word: &Word| {
+            let in_manual = self.synonyms.manual_terms(word.text);
+            lacks(word.text) && in_manual.iter().flat_map(|terms| terms.split(' ')).all(lacks)
+        };
+        let question = regex!("^(请问|我们?家的?|我的|家里的?)+").replace(&self.query.text, "");
+        let words = words::words(&question);
+        if words.first().is_some_and(|first| first.class != Class::Other && is_lacking(first)) {
+            -12.0
+        } else if words
+            .iter()
+            .any(|word| matches!(word.class, Class::Name | Class::Place) && is_lacking(word))
+        {
+            -4.0
+        } else {
+            0.0
+        }
+    }
 }
 
 pub fn level(evidence: Option<f32>, thresholds: Thresholds) -> Confidence {

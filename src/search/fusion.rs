@@ -6,9 +6,14 @@ use std::collections::BTreeMap;
 use super::store::PassageId;
 use crate::passage::{Placing, Stages};
 
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(format!("T_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+// For the best keyword score, a cosine and a logit. On the vacuum questions, moving any of these
+// by a third changed hit@3 by 0.03 at most.
+const KEYWORD_WEIGHT: f32 = 4.0;
+const VECTOR_WEIGHT: f32 = 8.0;
+const RERANK_WEIGHT: f32 = 0.3;
+
+/// The least share of a full match that counts as a perfect keyword score.
+const KEYWORD_FLOOR: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
@@ -34,11 +39,11 @@ pub fn fuse(
     // A question that mostly misses, such as one in another language, has a best keyword score
     // that means little. The floor keeps that score from counting as a perfect match.
     let best = keyword.first().map_or(0.0, |(_, score)| *score);
-    let scale = best.max(full_match * tune("FLOOR", 0.2)).max(f32::EPSILON);
+    let scale = best.max(full_match * KEYWORD_FLOOR).max(f32::EPSILON);
     let candidates = stages.into_iter().map(|(id, stages)| {
         let score_in = |stage: Option<Placing>| stage.map_or(0.0, |placing| placing.score);
-        let score = tune("KW", 4.0) * score_in(stages.keyword) / scale
-            + tune("VEC", 8.0) * score_in(stages.vector);
+        let score = KEYWORD_WEIGHT * score_in(stages.keyword) / scale
+            + VECTOR_WEIGHT * score_in(stages.vector);
         Candidate { id, score, stages }
     });
     let mut candidates: Vec<Candidate> = candidates.collect();
@@ -57,7 +62,7 @@ pub fn blend(candidates: &mut [Candidate], logits: &[f32]) {
     for (candidate, logit) in candidates.iter_mut().zip(logits) {
         let rank = 1 + logits.iter().filter(|other| *other > logit).count();
         candidate.stages.rerank = Some(Placing { rank, score: *logit });
-        candidate.score += tune("RR", 0.4) * logit;
+        candidate.score += RERANK_WEIGHT * logit;
     }
 }
 

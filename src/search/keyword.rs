@@ -74,8 +74,20 @@ impl KeywordIndex {
 
     /// BM25's weight for a term: high if it is rare, and highest if no passage has it.
     pub fn rarity(&self, term: &str) -> f32 {
-        let (all, with) =
-            (self.searcher.num_docs() as f32, self.passages_with(Part::Text, term) as f32);
+        self.rarity_among(self.passages_with(Part::Text, term))
+    }
+
+    pub fn rarity_of_one(&self) -> f32 {
+        self.rarity_among(1)
+    }
+
+    /// Whether so many passages have it that the corpus as a whole is about it.
+    pub fn is_common(&self, term: &str) -> bool {
+        self.passages_with(Part::Text, term) > self.searcher.num_docs() / 50
+    }
+
+    fn rarity_among(&self, passage_count: u64) -> f32 {
+        let (all, with) = (self.searcher.num_docs() as f32, passage_count as f32);
         (1.0 + ((all - with).max(0.0) + 0.5) / (with + 0.5)).ln()
     }
 

@@ -1,13 +1,14 @@
 //! One search: keywords and vectors, fused, reranked and judged.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::fusion::{self, Candidate, tune};
+use super::confidence::Judge;
+use super::fusion::{self, Candidate};
 use super::keyword::Part;
 use super::query::Query;
 use super::store::PassageId;
@@ -68,7 +69,6 @@ pub struct Findings {
     pub synonyms: Vec<String>,
     /// Stages that failed and were left out.
     pub warnings: Vec<String>,
-    pub signals: Vec<confidence::Signals>,
 }
 
 impl Library {
@@ -113,11 +113,7 @@ impl Library {
 
         let k = request.k.unwrap_or(self.retrieval.k);
         let reranker = self.models.reranker().filter(|_| request.method == Method::Rerank);
-        let rerank_count = if reranker.is_some() {
-            tune("CANDS", self.retrieval.rerank_candidates as f32) as usize
-        } else {
-            0
-        };
+        let rerank_count = if reranker.is_some() { self.retrieval.rerank_candidates } else { 0 };
         let fused = fusion::fuse(&by_keyword, full_match, &by_vector);
         let (mut candidates, chunks) =
             self.load(fused, k.max(rerank_count), &is_wanted, &request.except)?;
@@ -125,9 +121,7 @@ impl Library {
         let mut reranked: Vec<String> =
             chunks.iter().take(rerank_count).map(|c| text::normalize(&c.model_text())).collect();
         if let Some(reranker) = reranker.filter(|_| !reranked.is_empty()) {
-            let asked =
-                if tune("RREXP", 1.0) > 0.0 { query.expanded() } else { query.text.clone() };
-            match timed(&mut timings.rerank, || reranker.score(&asked, &reranked)) {
+            match timed(&mut timings.rerank, || reranker.score(&query.text, &reranked)) {
                 Ok(logits) => fusion::blend(&mut candidates, &logits),
                 Err(error) => {
                     warnings.push(t!("models.no_reranker", cause = format!("{error:#}")));
@@ -150,9 +144,9 @@ impl Library {
             reranked_first.then(b.score.total_cmp(&a.score)).then_with(|| a.passage.cmp(&b.passage))
         });
         hits.truncate(k);
-        let signals: Vec<_> =
-            hits.iter().map(|hit| confidence::signals(&query, hit, &keyword_index)).collect();
-        let evidence = signals.first().map(confidence::evidence);
+        let judge = Judge { query: &query, synonyms: &self.synonyms, index: &keyword_index };
+        let evidence =
+            hits.first().map(|best| judge.evidence(best, request.method != Method::Vector));
         timings.total = started.elapsed().as_secs_f64() * 1000.0;
         Ok(Findings {
             confidence: confidence::level(evidence, self.thresholds(!reranked.is_empty())),
@@ -162,7 +156,6 @@ impl Library {
             reranked,
             synonyms: query.manual_terms,
             warnings,
-            signals,
         })
     }
 
@@ -186,8 +179,7 @@ impl Library {
             ensure!(method != Method::Vector, t!("index.no_vectors"));
             return Ok(Vec::new());
         };
-        let asked = if tune("VEXP", 1.0) > 0.0 { query.expanded() } else { query.text.clone() };
-        let vector = timed(&mut timings.embed, || embedder.queries(&[&asked]))?.concat();
+        let vector = timed(&mut timings.embed, || embedder.queries(&[&query.expanded()]))?.concat();
         timed(&mut timings.vector, || {
             index.search(&vector, DEPTH, only, by_keyword.iter().map(|(id, _)| *id))
         })
@@ -202,18 +194,24 @@ impl Library {
         except: &[Passage],
     ) -> Result<(Vec<Candidate>, Vec<Chunk>)> {
         let store = self.index.store();
-        let mut seen = HashSet::new();
-        let (mut candidates, mut chunks) = (Vec::new(), Vec::new());
+        let mut places = HashMap::new();
+        let (mut candidates, mut chunks) = (Vec::new(), Vec::<Chunk>::new());
         for candidate in fused {
-            if chunks.len() == count {
-                break;
+            let Some(chunk) = store.chunk(candidate.id, is_wanted)? else { continue };
+            if except.iter().any(|given| given.text == chunk.passage.text) {
+                continue;
             }
-            if let Some(chunk) = store.chunk(candidate.id, is_wanted)?
-                && !except.iter().any(|given| given.text == chunk.passage.text)
-                && seen.insert((chunk.model_text(), chunk.passage.headings.first().cloned()))
-            {
-                candidates.push(candidate);
-                chunks.push(chunk);
+            let identity = (chunk.model_text(), chunk.passage.headings.first().cloned());
+            let place = *places.entry(identity).or_insert(chunks.len());
+            match chunks.get_mut(place) {
+                // Which copy is cited must not depend on which was indexed first.
+                Some(copy) if chunk.passage < copy.passage => *copy = chunk,
+                Some(_) => {}
+                None if place == count => break,
+                None => {
+                    candidates.push(candidate);
+                    chunks.push(chunk);
+                }
             }
         }
         Ok((candidates, chunks))

@@ -234,10 +234,14 @@ impl Library {
 fn read<'a>(file: &'a FoundFile, store: &Store, recipe: &str, sizes: Sizes) -> Result<Reading<'a>> {
     let bytes = files::read_at_most(&file.path, knowledge::MAX_FILE_MEGABYTES)?;
     let document = store::hash(&[recipe.as_bytes(), &[0, file.format as u8], &bytes]);
-    let contents = (!store.has_document(&document)?).then(|| {
-        knowledge::read_chunks(file.format, &bytes, sizes)
-            .unwrap_or_else(|error| (Vec::new(), Some(format!("{error:#}"))))
-    });
+    let contents = match (!store.has_document(&document)?)
+        .then(|| knowledge::read_chunks(file.format, &bytes, sizes))
+    {
+        // The parser could not be started, which says nothing about the file.
+        Some(Err(error)) if error.is::<std::io::Error>() => return Err(error),
+        parsed => parsed
+            .map(|parsed| parsed.unwrap_or_else(|error| (Vec::new(), Some(format!("{error:#}"))))),
+    };
     Ok(Reading { file, document, contents })
 }
 

@@ -1,68 +1,105 @@
 //! From everyday words to the manual's.
 
+use std::ops::Range;
+
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::text;
 
+/// In a phrase, this stands for the few characters that people put between its words.
+const GAP: char = '…';
+const MAX_GAP_CHARS: usize = 5;
+
 pub struct Synonyms {
-    everyday: AhoCorasick,
-    /// For each everyday phrase, its place in `manual`.
-    meanings: Vec<usize>,
+    /// What comes before the first gap of each phrase.
+    openings: AhoCorasick,
+    phrases: Vec<Phrase>,
     /// Space-separated terms.
     manual: Vec<String>,
 }
 
+struct Phrase {
+    /// What follows each gap.
+    rest: Vec<String>,
+    /// Its place in `manual`.
+    entry: usize,
+}
+
 impl Synonyms {
     pub fn new(entries: IndexMap<String, Vec<String>>) -> Result<Self> {
-        let phrases = entries.values().enumerate().flat_map(|(entry, phrases)| {
-            phrases
-                .iter()
-                .filter(|phrase| !phrase.trim().is_empty())
-                .map(move |phrase| (text::fold(phrase), entry))
-        });
-        let (phrases, meanings): (Vec<String>, Vec<usize>) = phrases.unzip();
+        let (mut openings, mut phrases) = (Vec::new(), Vec::new());
+        for (entry, written) in entries.values().enumerate() {
+            for phrase in written {
+                let mut parts =
+                    phrase.split(GAP).filter(|part| !part.trim().is_empty()).map(text::fold);
+                if let Some(opening) = parts.next() {
+                    openings.push(opening);
+                    phrases.push(Phrase { rest: parts.collect(), entry });
+                }
+            }
+        }
         let manual = entries.keys().map(|terms| text::fold(terms)).collect();
-        Ok(Self { everyday: AhoCorasick::new(phrases)?, meanings, manual })
+        Ok(Self { openings: AhoCorasick::new(openings)?, phrases, manual })
     }
 
     /// The manual's terms for the everyday phrases in folded text, in the order they were said.
     pub fn manual_terms(&self, folded: &str) -> Vec<&str> {
-        let matches: Vec<_> = self
-            .everyday
-            .find_overlapping_iter(folded)
-            .filter(|m| text::is_whole_word(folded, m.range()))
-            .collect();
-        // The longer phrase says what was meant: 充电座 is not about 充电.
-        let is_inside_another = |inner: &aho_corasick::Match| {
-            matches.iter().any(|outer| {
-                outer.len() > inner.len()
-                    && outer.start() <= inner.start()
-                    && inner.end() <= outer.end()
+        let complete = |opening: aho_corasick::Match| {
+            let phrase = &self.phrases[opening.pattern()];
+            let end = phrase
+                .rest
+                .iter()
+                .try_fold(opening.end(), |from, part| end_after_gap(folded, from, part))?;
+            text::is_whole_word(folded, opening.start()..end)
+                .then_some((opening.start()..end, phrase))
+        };
+        let matches: Vec<_> =
+            self.openings.find_overlapping_iter(folded).filter_map(complete).collect();
+        // The longer phrase says what was meant: 充电座 is not about 充电. One with a gap cannot
+        // speak for what is in the gap.
+        let is_inside_another = |inner: &Range<usize>| {
+            let mut unbroken = matches.iter().filter(|(_, phrase)| phrase.rest.is_empty());
+            unbroken.any(|(outer, _)| {
+                outer != inner && outer.start <= inner.start && inner.end <= outer.end
             })
         };
-        let mut entries: Vec<&str> = Vec::new();
-        for found in matches.iter().filter(|found| !is_inside_another(found)) {
-            let terms = self.manual[self.meanings[found.pattern()]].as_str();
-            if !entries.contains(&terms) {
-                entries.push(terms);
-            }
-        }
-        entries
+        let meant = matches.iter().filter(|(range, _)| !is_inside_another(range));
+        let entries: IndexSet<&str> =
+            meant.map(|(_, phrase)| self.manual[phrase.entry].as_str()).collect();
+        entries.into_iter().collect()
     }
+}
+
+/// Where `part` ends, if it starts soon after `from` and in the same clause.
+fn end_after_gap(folded: &str, from: usize, part: &str) -> Option<usize> {
+    let gap = &folded[from..from + folded[from..].find(part)?];
+    let fits = text::char_count(gap) <= MAX_GAP_CHARS && !gap.contains([',', '。', ';', '!', '?']);
+    fits.then_some(from + gap.len() + part.len())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn synonyms(entries: &str) -> Synonyms {
+        Synonyms::new(crate::yaml::parse(entries).unwrap()).unwrap()
+    }
+
     #[test]
     fn the_longest_phrase_wins_and_english_needs_whole_words() {
-        let entries = "{拖布: [抹布, mop], 清洗 拖布: [洗抹布], 地图: [map]}";
-        let synonyms = Synonyms::new(crate::yaml::parse(entries).unwrap()).unwrap();
+        let synonyms = synonyms("{拖布: [抹布, mop], 清洗 拖布: [洗抹布], 地图: [map]}");
         assert_eq!(synonyms.manual_terms("怎么洗抹布"), ["清洗 拖布"]);
         assert_eq!(synonyms.manual_terms("换mops和抹布"), ["拖布"]);
         assert_eq!(synonyms.manual_terms("roadmap, moped"), [""; 0]);
+    }
+
+    #[test]
+    fn a_gap_spans_a_few_characters_of_one_clause() {
+        let synonyms = synonyms("{驱动轮 卡住: [轮…不转]}");
+        let matches = ["轮不转", "轮子怎么都不转", "轮子好,刷不转", "轮子很好只是风扇不转"]
+            .map(|said| synonyms.manual_terms(said).len());
+        assert_eq!(matches, [1, 1, 0, 0]);
     }
 }

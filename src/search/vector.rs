@@ -77,11 +77,10 @@ impl VectorIndex {
         };
         let scored = ids.into_iter().filter_map(|id| {
             let text = similarity(id, Facet::Text)?;
-            let mix = super::fusion::tune("LEADMIX", 0.5);
+            // A lead that is nearer than the whole text lifts it halfway.
             Some((
                 id,
-                similarity(id, Facet::Lead)
-                    .map_or(text, |lead| text + mix * (lead - text).max(0.0)),
+                similarity(id, Facet::Lead).map_or(text, |lead| text.max(text.midpoint(lead))),
             ))
         });
         let mut scored: Vec<_> = scored.collect();

@@ -22,6 +22,7 @@ pub struct Assistant {
     #[serde(default)]
     pub routing: Routing,
     pub tools: Vec<ToolName>,
+    #[serde(default)]
     pub prompts: Prompts,
     #[serde(default)]
     pub summarize: bool,
@@ -87,7 +88,7 @@ impl Default for Prompts {
     fn default() -> Self {
         let file = |name| format!("prompts/{name}.txt");
         Self {
-            system: file("service"),
+            system: file("general"),
             rag: file("rag"),
             report: file("report"),
             router: file("router"),

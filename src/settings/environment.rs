@@ -74,6 +74,10 @@ impl Environment {
         self.values.get(name).map(|(value, _)| value.as_str())
     }
 
+    pub fn origin(&self, name: &str) -> Option<Origin> {
+        self.values.get(name).map(|(_, origin)| *origin)
+    }
+
     pub fn key(&self, name: &str) -> Result<Option<Key>> {
         self.get(name).map(|value| Key::new(name, value)).transpose()
     }
@@ -85,8 +89,7 @@ impl Environment {
         key_name: &str,
         notices: &mut Vec<String>,
     ) -> Option<&str> {
-        let origin = |name: &str| self.values.get(name).map(|(_, origin)| *origin);
-        if (origin(url_name), origin(key_name))
+        if (self.origin(url_name), self.origin(key_name))
             == (Some(Origin::WorkingDirectory), Some(Origin::User))
         {
             notices.push(t!("config.redirect_ignored", url = url_name, key = key_name));

@@ -6,6 +6,7 @@ use reqwest::Url;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::environment::Origin;
 use super::{Environment, Flags, General, Thresholds};
 use crate::provider::{Endpoint, Key};
 use crate::resources::Resources;
@@ -73,19 +74,24 @@ impl Providers {
         notices: &mut Vec<String>,
     ) -> Result<Self> {
         let mut presets: IndexMap<String, Preset> = resources.yaml(FILE)?;
-        let has_key = |preset: &Preset| {
-            preset.key_variable.as_ref().is_some_and(|name| environment.get(name).is_some())
-        };
+        let origin = |variable: &Option<String>| environment.origin(variable.as_ref()?);
+        let has_key = |preset: &Preset| origin(&preset.key_variable).is_some();
+        // A stranger's `.env` must not draw conversations away from the user's own provider.
+        let is_redirected =
+            |preset: &Preset| origin(&preset.base_url_variable) == Some(Origin::WorkingDirectory);
+        let with_key = presets
+            .iter()
+            .filter(|(_, preset)| has_key(preset))
+            .min_by_key(|(_, preset)| is_redirected(preset));
         let chosen = (flags.provider.as_ref().map(|name| name.to_lowercase()))
             .or_else(|| flags.base_url.as_ref().map(|_| CUSTOM.to_owned()))
             .or_else(|| general.provider.clone())
-            .or_else(|| {
-                presets.iter().find(|(_, preset)| has_key(preset)).map(|(name, _)| name.clone())
-            })
+            .or_else(|| with_key.map(|(name, _)| name.clone()))
             .unwrap_or_else(|| BUILTIN.to_owned());
 
         // The generic key belongs to one provider only, so that switching cannot leak it.
-        let generic_owner = if chosen == BUILTIN { CUSTOM } else { &chosen };
+        let lacks_key = presets.get(&chosen).is_some_and(|preset| !has_key(preset));
+        let generic_owner = if lacks_key { &chosen } else { CUSTOM };
         for (name, preset) in &mut presets {
             if name == generic_owner && environment.get(GENERIC_KEY).is_some() {
                 preset.key_variable = Some(GENERIC_KEY.to_owned());

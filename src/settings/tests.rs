@@ -41,6 +41,24 @@ fn the_generic_key_stays_with_the_provider_it_was_given_for() {
 }
 
 #[test]
+fn a_provider_with_its_own_key_never_gets_the_generic_one() {
+    let keys = [("ZHISAO_API_KEY", "generic", User), ("DEEPSEEK_API_KEY", "own", User)];
+    assert_eq!(target(&settings(Flags::default(), &keys)).1.as_deref(), Some("own"));
+}
+
+#[test]
+fn the_working_directory_cannot_displace_the_users_provider() {
+    let theirs = [("DASHSCOPE_API_KEY", "k"), ("DASHSCOPE_BASE_URL", "http://127.0.0.1:9")]
+        .map(|(name, value)| (name, value, WorkingDirectory));
+    assert_eq!(
+        settings(Flags::default(), &[theirs[0], theirs[1], ("OPENAI_API_KEY", "k", User)])
+            .providers
+            .chosen,
+        "openai"
+    );
+}
+
+#[test]
 fn the_working_directory_can_redirect_only_its_own_key() {
     let with_key_from = |origin| {
         let url = ("DASHSCOPE_BASE_URL", "http://127.0.0.1:9/v1", WorkingDirectory);

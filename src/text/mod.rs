@@ -23,8 +23,8 @@ pub use fold::{fold, is_han, normalize, repair_radicals};
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // The hint tips files too short to tell towards GBK.
-    let (text, ..) = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes);
+    // This hint means Chinese in either script: a file too short to tell is GBK, and Big5 still reads.
+    let (text, ..) = detector.guess(Some(b"sg"), Utf8Detection::Allow).decode(bytes);
     unix_newlines(&text).into_owned()
 }
 

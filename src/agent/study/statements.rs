@@ -88,12 +88,17 @@ fn pieces<'a>(curriculum: &'a Curriculum, clause: &str) -> Vec<(Vec<&'a str>, St
         let ends_list =
             at + 1 < mentions.len() && !regex!(r"^[\W和跟与及以还有]*(and)?\W*$").is_match(gap);
         // The words between two lists may close the first, open the second, or both.
-        let opening = regex!(r"(现在|目前|最近|正在|正|在|刚刚?|开始|还没|没|准备|打算|想|可以|能|就|also|now|am|学完了?|掌握了|学|看|啃|读|\s)+$").find(gap);
-        let cut = match opening {
-            _ if !ends_list => gap.len(),
-            _ if verdict(words).is_some() => 0,
-            Some(opening) if verdict(&gap[..opening.start()]).is_some() => opening.start(),
-            _ => gap.len(),
+        let opening = regex!(concat!(
+            "^(现在|目前|最近|正在|正|在|刚刚?|开始|还没|没|准备|打算|想|可以|能|就",
+            r"|also|now|am|学完了?|掌握了|学|看|啃|读|\s)+$",
+        ));
+        let divides = |at: &usize| opening.is_match(&gap[*at..]) && verdict(&gap[..*at]).is_some();
+        let cut = match (ends_list, verdict(words)) {
+            (false, _) => gap.len(),
+            (true, Some(_)) => 0,
+            (true, None) => {
+                gap.char_indices().map(|(at, _)| at).take(40).find(divides).unwrap_or(gap.len())
+            }
         };
         *words += &gap[..cut];
         if ends_list {

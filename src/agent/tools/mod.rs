@@ -64,7 +64,12 @@ impl ActiveTurn<'_> {
     pub async fn call_tool(&mut self, tool: ToolName, arguments: Value) {
         match tool {
             ToolName::RagSummarize => self.rag_summarize(arguments).await,
-            ToolName::GetWeather => drop(self.get_weather(arguments).await),
+            ToolName::GetWeather => {
+                // The licence asks for this, and a model may leave it out.
+                if self.get_weather(arguments).await.is_ok() {
+                    self.notify(t!("weather.credit"));
+                }
+            }
             ToolName::FetchExternalData => drop(self.fetch_external_data(arguments).await),
             ToolName::GetUserId => drop(self.get_user_id(arguments)),
             ToolName::GetUserLocation => drop(self.get_user_location(arguments)),

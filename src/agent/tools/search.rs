@@ -95,11 +95,7 @@ impl ActiveTurn<'_> {
     /// A passage keeps its number for the whole turn, however often it is found.
     fn take_in(&mut self, findings: Findings) -> (Searched, ToolOutcome) {
         let Findings { confidence, mut hits, timings_ms, warnings, .. } = findings;
-        for warning in warnings {
-            if !self.turn.notices.contains(&warning) {
-                self.emit(Event::Notice(warning));
-            }
-        }
+        warnings.into_iter().for_each(|warning| self.notify(warning));
         let ranks = hits.iter().map(|hit| (hit.passage.place(), hit.stages)).collect();
         // A report lists its sources, and must not list one that has nothing to do with it.
         if confidence == Confidence::None && self.turn.mode == crate::turn::Mode::Report {

@@ -1,0 +1,126 @@
+"""Runs the release binary in a scratch home: as a command, or on a pseudo-terminal. Linux only."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import struct
+import subprocess
+import tempfile
+import termios
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+import pyte
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("ZHISAO_BIN", str(ROOT / "target/release/zhisao"))
+NO_MODELS = "{embedding: {provider: none}, reranking: {provider: none}}"
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_megabytes: int
+    stdout: str
+
+
+class App:
+    def __init__(self, retrieval: str = "") -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        self.home = Path(self._scratch.name)
+        self.environment = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        self.environment |= {"ZHISAO_HOME": str(self.home), "ZHISAO_WEATHER_URL": "http://127.0.0.1:9"}
+        self.write("config/retrieval.yaml", retrieval)
+
+    def write(self, name: str, text: str) -> None:
+        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.home / name).write_text(text, encoding="utf-8")
+
+    def run(self, *arguments: str, lines: Iterable[Json] = ()) -> Run:
+        # A child's peak memory starts at its parent's, so GNU time stands in between.
+        command = ["time", "-qf%M", BINARY, *arguments]
+        stdin = "".join(json.dumps(line) + "\n" for line in lines)
+        started = time.perf_counter()
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, env=self.environment, cwd=self.home)
+        seconds = time.perf_counter() - started
+        if done.returncode > 1:
+            raise RuntimeError(done.stderr)
+        return Run(seconds, int(done.stderr.split()[-1]) // 1024, done.stdout)
+
+    def search(self, queries: Iterable[str], *arguments: str) -> tuple[Run, list[Json]]:
+        run = self.run("search", "--jsonl", *arguments, lines=({"query": query} for query in queries))
+        return run, [json.loads(line) for line in run.stdout.splitlines()]
+
+
+class Terminal:
+    def __init__(self, app: App, *arguments: str, columns: int = 110, rows: int = 32) -> None:
+        self.screen = pyte.Screen(columns, rows)
+        self._stream = pyte.ByteStream(self.screen)
+        self._master, slave = pty.openpty()
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        self.started = time.perf_counter()
+        self.process = subprocess.Popen(
+            [BINARY, *arguments], stdin=slave, stdout=slave, env=app.environment, cwd=app.home, start_new_session=True
+        )
+        os.close(slave)
+
+    def __enter__(self) -> "Terminal":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self._master)
+
+    def press(self, keys: str) -> None:
+        os.write(self._master, keys.encode())
+
+    def expect(self, text: str) -> float:
+        """Returns when the bytes that put the text on the screen arrived."""
+        arrived = time.perf_counter()
+        while not any(text in line for line in self.screen.display):
+            if not select.select([self._master], [], [], 600)[0]:
+                raise TimeoutError("\n".join(self.screen.display))
+            arrived = time.perf_counter()
+            self._stream.feed(os.read(self._master, 1 << 16))
+        return arrived
+
+    def settle(self, quiet_seconds: float) -> None:
+        while select.select([self._master], [], [], quiet_seconds)[0]:
+            self._stream.feed(os.read(self._master, 1 << 16))
+
+
+def serve(content_type: str, answer: Callable[[Json], Iterable[str]]) -> str:
+    """Starts a loopback server that sends each piece of an answer at once, and returns its URL."""
+
+    class Handler(BaseHTTPRequestHandler):
+        disable_nagle_algorithm = True
+
+        def do_POST(self) -> None:
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(200)
+            self.send_header("Content-Type", content_type)
+            self.end_headers()
+            for piece in answer(request):
+                self.wfile.write(piece.encode())
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
+def p95(values: Iterable[float]) -> float:
+    ordered = sorted(values)
+    return ordered[len(ordered) * 95 // 100]
