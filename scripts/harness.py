@@ -84,12 +84,17 @@ class Terminal:
     def press(self, keys: str) -> None:
         os.write(self._master, keys.encode())
 
+    def text(self) -> str:
+        # pyte's own `display` fails once half of a wide character has been overwritten.
+        rows = (self.screen.buffer[row] for row in range(self.screen.lines))
+        return "\n".join("".join(row[column].data for column in range(self.screen.columns)) for row in rows)
+
     def expect(self, text: str) -> float:
         """Returns when the bytes that put the text on the screen arrived."""
         arrived = time.perf_counter()
-        while not any(text in line for line in self.screen.display):
+        while text not in self.text():
             if not select.select([self._master], [], [], 600)[0]:
-                raise TimeoutError("\n".join(self.screen.display))
+                raise TimeoutError(self.text())
             arrived = time.perf_counter()
             self._stream.feed(os.read(self._master, 1 << 16))
         return arrived

@@ -2,6 +2,7 @@
 """Captures assets/screenshots from the running app. Needs the fonts DejaVu and Noto Sans CJK."""
 
 from functools import cache
+from unicodedata import east_asian_width
 
 import pyte
 from PIL import Image, ImageDraw, ImageFont
@@ -29,7 +30,7 @@ def picture(screen: pyte.Screen) -> Image.Image:
             cell = screen.buffer[row][column]
             if not cell.data:  # The second half of a wide character.
                 continue
-            is_wide = not screen.buffer[row][column + 1].data
+            is_wide = east_asian_width(cell.data[0]) in "WF"
             ink, paper = (f"#{colour.replace('default', BACKGROUND)}" for colour in (cell.fg, cell.bg))
             if cell.reverse:
                 ink, paper = paper, ink

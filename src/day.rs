@@ -5,8 +5,8 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
-use crate::month::small_number;
 use crate::text;
+use crate::text::small_number;
 
 pub fn today() -> Date {
     local_time(Timestamp::now()).date()
@@ -17,7 +17,8 @@ pub fn local_time(instant: Timestamp) -> DateTime {
 }
 
 pub fn mentioned_in(message: &str, today: Date) -> Result<Option<Date>> {
-    let message = text::fold(message);
+    // Without this, 当前天气 holds 前天, and 查一下周六 holds 下周六.
+    let message = regex!("一下|([当目]前)").replace_all(&text::fold(message), "$1 ").into_owned();
     let written = regex!(concat!(
         r"(?:(?<y>[0-9]{4})\s*[-/.年]\s*(?<m>[0-9]{1,2})\s*[-/.月]|(?<month>[0-9]{1,2}|[一二三四五六七八九十]+)\s*月)",
         r"\s*(?<d>[0-9]{1,2}|[一二三四五六七八九十]+)",
@@ -54,19 +55,19 @@ pub fn mentioned_in(message: &str, today: Date) -> Result<Option<Date>> {
     let by_word = word
         .and_then(|word| named.iter().find(|(name, _)| word.as_str().starts_with(name)))
         .map(|(_, offset)| *offset);
-    let by_weekday = regex!("([上下这本]?)个?(?:周|星期|礼拜)([一二三四五六日天末])")
+    let by_weekday = regex!("(上+|下+|[这本]?)个?(?:周|星期|礼拜)([一二三四五六日天末])")
         .captures(&message)
         .map(|parts| {
             let weekday = small_number(&parts[2]).unwrap_or(if &parts[2] == "末" { 6 } else { 7 });
             let offset = weekday - i32::from(today.weekday().to_monday_one_offset());
+            let count = |direction| parts[1].matches(direction).count().min(52) as i32;
             match &parts[1] {
-                "上" => offset - 7,
-                "下" => offset + 7,
                 "" => offset.rem_euclid(7),
-                _ => offset,
+                _ => offset + 7 * (count('下') - count('上')),
             }
         });
-    Ok(by_word.or(by_weekday).map(|offset| today.saturating_add(offset.days())))
+    let now = regex!(r"当前|目前|现在|此刻|\bnow\b").is_match(&message).then_some(0);
+    Ok(by_word.or(by_weekday).or(now).map(|offset| today.saturating_add(offset.days())))
 }
 
 #[cfg(test)]
@@ -84,6 +85,11 @@ mod tests {
             ("这周末", Some("2026-12-26")),
             ("1月3号", Some("2027-01-03")),
             ("2025-01-15", Some("2025-01-15")),
+            ("当前天气", Some("2026-12-25")),
+            ("明天天气", Some("2026-12-26")),
+            ("明天气温", Some("2026-12-26")),
+            ("查一下周六", Some("2026-12-26")),
+            ("下下周一", Some("2027-01-04")),
             ("说明书", None),
         ];
         for (message, expected) in cases {

@@ -31,11 +31,23 @@ pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| t!("file.unwritable", path = path.display()))
 }
 
+/// Whether a path that the user typed means a folder, which need not exist yet.
+pub fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
 /// Writes the whole file or nothing, replacing any file of that name.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let written =
-        staged(path, contents).and_then(|file| Ok(file.persist(path).map_err(|e| e.error)?));
-    written.map(drop).with_context(|| t!("file.unwritable", path = path.display()))
+    let write = || {
+        // A rename would replace the device, pipe or link itself.
+        if path.exists() && !path.is_file() {
+            return Ok(fs::write(path, contents)?);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        staged(&target, contents)?.persist(target).map_err(|failed| failed.error)?;
+        anyhow::Ok(())
+    };
+    write().with_context(|| t!("file.unwritable", path = path.display()))
 }
 
 /// Writes the whole file or nothing, under `path` or, if that is taken, `name-2.md` and so on.
@@ -91,6 +103,17 @@ mod tests {
         assert_eq!(written, ["v1.2.md", "v1.2-2.md", "v1.2-3.md"].map(|n| folder.path().join(n)));
         assert_eq!(fs::read_to_string(path).unwrap(), "a");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn replacing_a_link_writes_the_file_behind_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        replace(&link, b"new").unwrap();
+        assert_eq!(fs::read_to_string(file).unwrap(), "new");
     }
 
     #[test]

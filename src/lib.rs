@@ -22,12 +22,14 @@ mod memory;
 mod models;
 mod report;
 mod search;
+mod weather;
 
 // What several of those share.
 mod day;
 mod files;
 mod http;
 mod logging;
+mod mastery;
 mod month;
 mod passage;
 mod progress;
@@ -37,7 +39,7 @@ mod settings;
 mod table;
 mod turn;
 mod user;
-mod weather;
+mod vectors;
 mod yaml;
 
 #[cfg(test)]

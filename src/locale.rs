@@ -17,7 +17,9 @@ macro_rules! t {
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
+    #[serde(alias = "ZH", alias = "Zh")]
     Zh,
+    #[serde(alias = "EN", alias = "En")]
     En,
 }
 

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use serde::{Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::text::{self, small_number, year_number};
 
 /// Months since January of year 0, which makes order and distance plain arithmetic.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -51,17 +51,20 @@ impl Month {
         if let Some(written) = regex!(r"(19|20)[0-9]{2}[-/.][0-9]{1,2}").find(&message) {
             return written.as_str().parse().map(Some);
         }
+        if let Some(digits) = regex!(r"(?-u:\b)20[0-9]{2}(0[1-9]|1[0-2])(?-u:\b)").find(&message) {
+            return digits.as_str().parse().map(Some);
+        }
         let ago = regex!("([0-9]{1,2}|[一二两三四五六七八九十]+)个月[之以]?前").captures(&message);
         if let Some(count) = ago.and_then(|parts| small_number(&parts[1])) {
             return Ok(Some(current.plus(-count)));
         }
         let named = regex!(
-            r"(?:([0-9]{2,4})\s*年|(今|去|前)年)?\s*的?([0-9]{1,2}|[一二三四五六七八九十]+)\s*月"
+            r"(?:([0-9]{2,4}|二[〇零][〇零一二三四五六七八九]{2})\s*年|(今|去|前)年)?\s*的?([0-9]{1,2}|[一二三四五六七八九十]+)\s*月"
         );
         // In "上一月" the number is a count, not January.
         if let Some(parts) = named.captures(&message).filter(|_| !message.contains("上一月")) {
             let year = match (parts.get(1), parts.get(2).map(|word| word.as_str())) {
-                (Some(digits), _) => full_year(digits.as_str()),
+                (Some(digits), _) => year_number(digits.as_str()),
                 (_, Some("今")) => Some(current.year()),
                 (_, Some("去")) => Some(current.year() - 1),
                 (_, Some(_)) => Some(current.year() - 2),
@@ -76,7 +79,7 @@ impl Month {
         ));
         if let Some(parts) = english.captures(&message) {
             let number = parts[1].rsplit(' ').next().and_then(month_number);
-            let year = parts.get(2).and_then(|digits| full_year(digits.as_str()));
+            let year = parts.get(2).and_then(|digits| year_number(digits.as_str()));
             return Ok(number.and_then(|number| current.resolve(year, number)));
         }
         let back = regex!("(上+)一?个?月|前一?个月|(last|previous) month").captures(&message);
@@ -124,34 +127,13 @@ impl FromStr for Month {
 }
 
 fn month_of(year: &str, month: &str) -> Option<Month> {
-    Month::new(full_year(year)?, month.parse().ok().or_else(|| month_number(month))?)
-}
-
-fn full_year(digits: &str) -> Option<i32> {
-    let year: i32 = digits.parse().ok()?;
-    Some(if digits.len() == 2 { 2000 + year } else { year })
+    Month::new(year_number(year)?, month.parse().ok().or_else(|| month_number(month))?)
 }
 
 fn month_number(name: &str) -> Option<i32> {
     const NAMES: &str =
         "january february march april may june july august september october november december";
     (1..).zip(NAMES.split(' ')).find(|(_, full)| full.starts_with(name)).map(|(number, _)| number)
-}
-
-/// A number below 100 in digits or Chinese numerals.
-pub fn small_number(written: &str) -> Option<i32> {
-    let digit = |numeral: &str| match numeral {
-        "两" => Some(2),
-        _ => (1..)
-            .zip("一二三四五六七八九".chars())
-            .find_map(|(value, c)| numeral.chars().eq([c]).then_some(value)),
-    };
-    let or =
-        |numeral: &str, default| if numeral.is_empty() { Some(default) } else { digit(numeral) };
-    match written.split_once('十') {
-        Some((tens, ones)) => Some(or(tens, 1)? * 10 + or(ones, 0)?),
-        None => written.parse().ok().or_else(|| digit(written)),
-    }
 }
 
 impl fmt::Display for Month {
@@ -220,6 +202,8 @@ mod tests {
             ("三个月前", Some("2025-11")),
             ("2024年 7月", Some("2024-07")),
             ("查2025/6的", Some("2025-06")),
+            ("生成202503的报告", Some("2025-03")),
+            ("二〇二四年三月", Some("2024-03")),
             ("report for May", Some("2025-05")),
             ("may I have last month's report", Some("2026-01")),
             ("这个月的报告", None),

@@ -6,6 +6,8 @@ use std::io::Cursor;
 use anyhow::Result;
 use calamine::{Data, Reader};
 
+pub const WORKBOOK_EXTENSIONS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// From 1: the line of a text file, or the row of a sheet.

@@ -1,12 +1,33 @@
 //! One question and its answer: the events that tell it, and the record that they add up to.
 //!
-//! The agent, the interface and the database all hold the same [`Turn`], built by the same
-//! [`Turn::apply`], so they cannot disagree about what happened.
+//! The agent and the interface both build their [`Turn`] with [`Turn::apply`]. How it ended, which
+//! engine ended it and any document reach the interface with [`Event::Finished`], which carries the
+//! record that is saved.
+
+use anyhow::{Result, ensure};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::mastery::Change;
 use crate::passage::{Confidence, Hit, Timings};
+use crate::text;
+
+const MAX_MESSAGE_CHARS: usize = 20_000;
+
+/// Refuses a message or query that is empty or too long.
+pub fn check_message(message: &str) -> Result<()> {
+    ensure!(!message.trim().is_empty(), t!("message.empty"));
+    check_length(text::char_count(message))
+}
+
+pub fn check_length(char_count: usize) -> Result<()> {
+    ensure!(
+        char_count <= MAX_MESSAGE_CHARS,
+        t!("message.too_long", count = char_count, limit = MAX_MESSAGE_CHARS)
+    );
+    Ok(())
+}
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -37,7 +58,7 @@ pub enum Event {
     },
     Usage(Usage),
     Notice(String),
-    /// Always the last event, and always sent.
+    /// The last event of every turn in a conversation.
     Finished(Box<Turn>),
 }
 
@@ -209,38 +230,4 @@ pub struct Document {
     /// Safe to use as it is.
     pub file_name: String,
     pub markdown: String,
-}
-
-/// How far a learner has come with a topic.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum Mastery {
-    #[default]
-    NotStarted,
-    Learning,
-    Mastered,
-}
-
-impl Mastery {
-    pub fn label(self) -> String {
-        t!(match self {
-            Self::NotStarted => "mastery.not_started",
-            Self::Learning => "mastery.learning",
-            Self::Mastered => "mastery.mastered",
-        })
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, Eq, PartialEq, Serialize)]
-pub struct Change {
-    pub topic: String,
-    pub from: Mastery,
-    pub to: Mastery,
-}
-
-impl Change {
-    pub fn describe(&self) -> String {
-        t!("mastery.change", topic = self.topic, from = self.from.label(), to = self.to.label())
-    }
 }

@@ -31,9 +31,14 @@ impl FromStr for UserId {
             (1..=MAX_CHARS).contains(&text::char_count(id)) && !id.contains(char::is_control),
             t!("user.invalid", limit = MAX_CHARS)
         );
-        // Spreadsheets add the `.0`.
-        let number = regex!(r"^(?i:user[_ -]?)?([0-9]+)(?:\.0+)?$").captures(id);
-        Ok(Self(number.map_or_else(|| id.to_owned(), |parts| parts[1].to_owned())))
+        // Spreadsheets format an id as a number: `1.001E+03`, `1,001` or `1001.0`.
+        if let Some(parts) = regex!(r"^([1-9])\.?([0-9]*)[eE]\+([0-9]+)$").captures(id) {
+            ensure!(parts[3].parse() == Ok(parts[2].len()), t!("user.rounded", id = id));
+            return Ok(Self(format!("{}{}", &parts[1], &parts[2])));
+        }
+        let number = regex!(r"^(?i:user[_ -]?)?([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+)(?:\.0+)?$");
+        let digits = number.captures(id).map(|parts| parts[1].replace([',', ' '], ""));
+        Ok(Self(digits.unwrap_or_else(|| id.to_owned())))
     }
 }
 
@@ -62,12 +67,15 @@ mod tests {
     #[test]
     fn spellings_of_one_id_are_equal_and_other_ids_are_kept() {
         let parsed = |id: &str| id.parse::<UserId>().map(|id| id.0).ok();
-        for id in ["1001", " user_1001 ", "USER1001", "１００１", "1001.0"] {
+        for id in ["1001", " user_1001 ", "USER1001", "１００１", "1001.0", "1,001", "1.001E+03"]
+        {
             assert_eq!(parsed(id).as_deref(), Some("1001"));
         }
         for id in ["user_a", "张三", "007"] {
             assert_eq!(parsed(id).as_deref(), Some(id));
         }
-        assert_eq!([" ", "a\x1bb", &"x".repeat(65)].map(parsed), [None, None, None]);
+        for id in [" ", "a\x1bb", &"x".repeat(65), "1.38E+10"] {
+            assert_eq!(parsed(id), None, "{id}");
+        }
     }
 }

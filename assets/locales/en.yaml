@@ -76,6 +76,8 @@ config.needs_search: "tools must include rag_summarize"
 config.needs_curriculum: "routing: intent needs a curriculum"
 config.bad_env_line: "line {line} of {path} cannot be read; write it as NAME=value"
 config.redirect_ignored: "Ignored {url} in the working directory's .env: {key} comes from elsewhere and is not sent there."
+config.redirected: "Using {url} from the working directory's .env: conversations go to that address."
+config.embedding_only: "reranking.pooling, query_prefix and passage_prefix apply only to embedding; remove them"
 
 copy.done: "Copied {count} characters."
 copy.sent: "Asked the terminal to copy {count} characters (it needs OSC 52)."
@@ -173,6 +175,7 @@ hint.which_topic: "Name the topic, as in /progress RAG"
 hint.disliked: "Noted; the question will show in zhisao gaps."
 hint.saved: "Saved."
 hint.no_change: "Nothing changed."
+hint.sample_file: "This is a bundled sample, and is restored at the next start. To keep edits, run zhisao init and edit its copies."
 
 http.bad_url: "\"{url}\" is not an address; it must start with http:// or https://"
 
@@ -386,6 +389,7 @@ turn.truncated: "The reply was cut off and is incomplete."
 turn.cancelled: "Stopped."
 
 user.invalid: "a user id must be 1 to {limit} visible characters"
+user.rounded: "the user id {id} was rounded by a spreadsheet; format that column as text and enter the id again"
 
 weather.too_far: "forecasts reach only {days} days ahead"
 weather.no_data: "the weather service has no data for {date}"

@@ -76,6 +76,8 @@ config.needs_search: "tools 必须包含 rag_summarize"
 config.needs_curriculum: "routing 为 intent 时必须设置 curriculum"
 config.bad_env_line: "{path} 第 {line} 行无法解析，应写作 名称=值"
 config.redirect_ignored: "已忽略当前目录 .env 中的 {url}：{key} 来自别处，不会发往该地址。"
+config.redirected: "正在使用当前目录 .env 中的 {url}：对话会发往该地址。"
+config.embedding_only: "reranking.pooling、query_prefix 和 passage_prefix 只适用于 embedding，请删除"
 
 copy.done: "已复制 {count} 字。"
 copy.sent: "已请终端复制 {count} 字（需要终端支持 OSC 52）。"
@@ -173,6 +175,7 @@ hint.which_topic: "请写上主题，例如 /progress RAG"
 hint.disliked: "已记下，这个问题会出现在 zhisao gaps 里。"
 hint.saved: "已保存。"
 hint.no_change: "进度没有变化。"
+hint.sample_file: "这是自带的示例，下次启动时会被还原。要保留修改，请运行 zhisao init，再编辑它写出的副本。"
 
 http.bad_url: "“{url}”不是有效的网址，应以 http:// 或 https:// 开头"
 
@@ -386,6 +389,7 @@ turn.truncated: "回复被截断，内容不完整。"
 turn.cancelled: "已停止。"
 
 user.invalid: "用户 ID 应为 1 到 {limit} 个可见字符"
+user.rounded: "用户 ID {id} 已被表格软件舍入；请把该列设为文本格式后重新填写"
 
 weather.too_far: "只能查询未来 {days} 天以内的天气"
 weather.no_data: "天气服务没有 {date} 的数据"

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jiff::civil::Date;
 
 use super::citations::CitationFilter;
@@ -14,10 +14,10 @@ use crate::memory::Owner;
 use crate::provider::{Failure, Fault};
 use crate::report::{self, Figures};
 use crate::resources::Resources;
-use crate::search::MAX_QUERY_CHARS;
+
 use crate::settings::{BUILTIN, Routing};
 use crate::turn::{Event, Intent, Mode, Outcome, Turn};
-use crate::{day, text};
+use crate::{day, turn};
 
 pub struct ActiveTurn<'a> {
     pub agent: &'a Arc<Agent>,
@@ -26,15 +26,15 @@ pub struct ActiveTurn<'a> {
     pub today: Date,
     /// It outlives the work, so that a cancelled turn keeps what it had.
     pub turn: &'a mut Turn,
-    /// The usage record that was fetched last.
-    pub figures: Option<Arc<Figures>>,
+    /// The usage records fetched so far. A model may fetch a second month to compare with.
+    pub fetched: Vec<Arc<Figures>>,
     /// Shown just before the next words, if there are any.
     pub preface: String,
     listener: Listener<'a>,
 }
 
 /// A request to a chat model, apart from the conversation before it.
-pub struct Request {
+pub struct ModelRequest {
     pub system: String,
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
@@ -42,7 +42,7 @@ pub struct Request {
     pub is_shown: bool,
 }
 
-impl Request {
+impl ModelRequest {
     pub fn new(system: String, question: String) -> Self {
         Self { system, messages: vec![Message::User(question)], tools: Vec::new(), is_shown: true }
     }
@@ -57,7 +57,9 @@ impl<'a> ActiveTurn<'a> {
     ) -> Result<Self> {
         let services = &agent.services;
         let recent = session.conversation.map(|id| services.memory.recent(id)).transpose()?;
-        let history = History::new(recent.unwrap_or_default(), services.settings.general.memory);
+        let mut recent = recent.unwrap_or_default();
+        recent.saved.retain(|saved| Some(saved.id) != session.replacing);
+        let history = History::new(recent, services.settings.general.memory);
         let today = day::today();
         Ok(Self {
             agent,
@@ -65,7 +67,7 @@ impl<'a> ActiveTurn<'a> {
             history,
             today,
             turn,
-            figures: None,
+            fetched: Vec::new(),
             preface: String::new(),
             listener,
         })
@@ -84,16 +86,15 @@ impl<'a> ActiveTurn<'a> {
 
     async fn answer(&mut self) -> Result<()> {
         let message = self.turn.question.clone();
-        let char_count = text::char_count(&message);
-        ensure!(char_count > 0, t!("message.empty"));
-        ensure!(
-            char_count <= MAX_QUERY_CHARS,
-            t!("message.too_long", count = char_count, limit = MAX_QUERY_CHARS)
-        );
+        turn::check_message(&message)?;
         if let Some(advice) = safety::advice(&self.agent.assistant.safety, &message) {
             self.say(advice);
         }
         let route = self.route().await?;
+        if let Some(city) = &route.stated_city {
+            self.agent.services.memory.set_city(self.owner(), city)?;
+            self.emit(Event::Notice(t!("turn.city_noted", city = city)));
+        }
         let query = (route.intent == Intent::Search).then(|| route.query.clone());
         self.emit(Event::Routed { intent: route.intent, query });
 
@@ -104,13 +105,13 @@ impl<'a> ActiveTurn<'a> {
         };
         match answered.map_err(anyhow::Error::downcast::<Failure>) {
             Ok(()) => Ok(()),
-            Err(Ok(failure)) => self.stand_in(&failure, &route).await,
+            Err(Ok(failure)) => self.fall_back(&failure, &route).await,
             Err(Err(other)) => Err(other),
         }
     }
 
-    async fn stand_in(&mut self, failure: &Failure, route: &Route) -> Result<()> {
-        self.record_failure(failure);
+    async fn fall_back(&mut self, failure: &Failure, route: &Route) -> Result<()> {
+        self.switch_to_builtin(failure);
         // The provider's failure stays the turn's error.
         if let Err(error) = self.answer_locally(route).await {
             self.say(&format!("{error:#}"));
@@ -119,7 +120,7 @@ impl<'a> ActiveTurn<'a> {
     }
 
     /// From here on the built-in engine answers, and says so.
-    pub fn record_failure(&mut self, failure: &Failure) {
+    pub fn switch_to_builtin(&mut self, failure: &Failure) {
         (self.turn.outcome, self.turn.error) = (Outcome::Error, Some(failure.to_string()));
         self.turn.withheld |= failure.fault == Fault::Moderation;
         self.turn.engine = BUILTIN.to_owned();
@@ -211,7 +212,7 @@ impl<'a> ActiveTurn<'a> {
     }
 
     /// Streams one reply. If the request is too long, it is tried once more with less history.
-    pub async fn ask(&mut self, chat: &Chat, request: &Request) -> Result<Reply> {
+    pub async fn ask(&mut self, chat: &Chat, request: &ModelRequest) -> Result<Reply> {
         match self.ask_once(chat, request).await {
             Err(error)
                 if error
@@ -226,7 +227,7 @@ impl<'a> ActiveTurn<'a> {
         }
     }
 
-    async fn ask_once(&mut self, chat: &Chat, request: &Request) -> Result<Reply> {
+    async fn ask_once(&mut self, chat: &Chat, request: &ModelRequest) -> Result<Reply> {
         let mut messages =
             self.history.messages(self.resources(), &request.system, &chat.model.name)?;
         messages.extend_from_slice(&request.messages);

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::active::ActiveTurn;
 use super::routing::{Route, city};
-use super::tools::Searched;
+
 use crate::passage::{Confidence, Passage};
 use crate::text::{self, markdown};
 use crate::turn::Intent;
@@ -29,24 +29,20 @@ impl ActiveTurn<'_> {
             Intent::Chat => self.make_small_talk(route),
             Intent::Search => {
                 // A model that failed midway may have searched already.
-                let searched = match self.turn.confidence {
-                    Some(confidence) => {
-                        let passages = (1..)
-                            .zip(self.turn.sources.iter().map(|hit| hit.passage.clone()))
-                            .collect();
-                        Searched { confidence, passages, context: String::new() }
-                    }
-                    None => self.search(&route.query, &route.except).await?,
+                let confidence = match self.turn.confidence {
+                    Some(confidence) => confidence,
+                    None => self.search(&route.query, &route.except).await?.confidence,
                 };
-                self.quote(&searched, route);
+                let passages = self.turn.sources.iter().map(|hit| hit.passage.clone());
+                self.quote(confidence, &(1..).zip(passages).collect::<Vec<_>>(), route);
             }
         }
         Ok(())
     }
 
-    pub fn quote(&mut self, searched: &Searched, route: &Route) {
+    pub fn quote(&mut self, confidence: Confidence, passages: &[(usize, Passage)], route: &Route) {
         let is_repeat = !route.except.is_empty();
-        match (searched.confidence, searched.passages.split_first()) {
+        match (confidence, passages.split_first()) {
             (Confidence::None, _) | (_, None) => {
                 self.say(&t!(if is_repeat { "builtin.exhausted" } else { "builtin.not_covered" }))
             }
@@ -67,7 +63,7 @@ impl ActiveTurn<'_> {
             }
             (Confidence::Uncertain, _) => {
                 self.say(&t!(if is_repeat { "builtin.next_steps" } else { "builtin.closest" }));
-                for (number, passage) in &searched.passages {
+                for (number, passage) in passages {
                     self.say(&quotation(*number, passage));
                 }
             }

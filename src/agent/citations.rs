@@ -29,7 +29,8 @@ impl CitationFilter {
                     continue;
                 }
                 let mark = self.finish();
-                if let Some(numbers) = numbers_in(&mark).filter(|_| matches!(c, ']' | '】')) {
+                let cited = numbers_in(&mark).filter(|numbers| !self.is_data(numbers));
+                if let Some(numbers) = cited.filter(|_| matches!(c, ']' | '】')) {
                     passed.extend(
                         numbers
                             .iter()
@@ -50,6 +51,12 @@ impl CitationFilter {
 
     pub fn finish(&mut self) -> String {
         std::mem::take(&mut self.held)
+    }
+
+    /// A longer list that mostly points at nothing, such as `[1, 4, 9]`, is part of the answer.
+    fn is_data(&self, numbers: &[usize]) -> bool {
+        let stray_count = numbers.iter().filter(|number| **number > self.source_count).count();
+        numbers.len() > 2 && 2 * stray_count > numbers.len()
     }
 }
 
@@ -72,8 +79,9 @@ mod tests {
 
     #[test]
     fn only_citations_of_real_passages_survive_any_split() {
-        let text = "换滤网[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [[3] [1";
-        let expected = "换滤网[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [ [1";
+        let text =
+            "换滤网[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [[3] [1";
+        let expected = "换滤网[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [ [1";
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..200 {
             let mut filter = CitationFilter::new(2);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::memory::Gap;
 use crate::models::Embedder;
-use crate::text;
+use crate::{text, vectors};
 
 /// Two questions are one gap if their meanings or their spellings are this alike.
 const SAME_MEANING: f32 = 0.8;
@@ -33,8 +33,7 @@ impl Likeness {
     fn matches(&self, other: &Self) -> bool {
         let shared = 2.0 * self.pairs.intersection(&other.pairs).count() as f32;
         shared >= SAME_SPELLING * (self.pairs.len() + other.pairs.len()).max(1) as f32
-            || self.vector.iter().zip(&other.vector).map(|(a, b)| a * b).sum::<f32>()
-                >= SAME_MEANING
+            || vectors::dot(&self.vector, &other.vector) >= SAME_MEANING
     }
 }
 

@@ -32,10 +32,13 @@ impl History {
             summary.clear();
             turns.drain(..at);
         }
-        turns.retain(|turn| !turn.withheld && !turn.reply.trim().is_empty());
+        // A hand-off note has no intent. It is for a colleague, and may quote a refused message.
+        turns.retain(|turn| {
+            !turn.withheld && turn.intent.is_some() && !turn.reply.trim().is_empty()
+        });
         let mut history = Self { summary, turns, summary_chars: limits.summary_chars };
         // Summaries may fail or lag. Requests stay bounded all the same.
-        history.fold(history.turns.len().saturating_sub(limits.backlog_turns()));
+        history.summarize_oldest(history.turns.len().saturating_sub(limits.backlog_turns()));
         history
     }
 
@@ -47,12 +50,12 @@ impl History {
     /// Folds every turn into the summary. False if there was none to fold.
     pub fn compact(&mut self) -> bool {
         let count = self.turns.len();
-        self.fold(count);
+        self.summarize_oldest(count);
         count > 0
     }
 
     /// Summarises the oldest turns by extraction: what the user said, in their own words.
-    pub fn fold(&mut self, turn_count: usize) {
+    fn summarize_oldest(&mut self, turn_count: usize) {
         const SEPARATOR: &str = "；";
         if turn_count == 0 {
             return;
@@ -72,7 +75,7 @@ impl History {
                 points.push(point);
             }
         }
-        // The opening message usually says who the user is and what they want, so it goes last.
+        // The opening message usually says who the user is and what they want, so it is kept.
         while points.len() > 2 && text::char_count(&points.join(SEPARATOR)) > self.summary_chars {
             points.remove(1);
         }

@@ -3,6 +3,7 @@
 mod active;
 mod builtin;
 mod citations;
+mod curriculum;
 pub mod gaps;
 mod history;
 mod react;
@@ -20,19 +21,21 @@ use std::sync::{Arc, Mutex};
 
 use active::ActiveTurn;
 use anyhow::{Result, anyhow};
+use curriculum::Curriculum;
 use futures::FutureExt;
 use routing::Router;
 pub use services::Services;
-pub use study::Curriculum;
 use tokio_util::sync::CancellationToken;
 
 use crate::llm::Chat;
+use crate::mastery::{Change, Mastery};
 use crate::memory::{ConversationId, Owner, Profile, TurnId};
+use crate::models;
 use crate::month::Month;
 use crate::progress::{OnProgress, Progress};
 use crate::search::{Findings, Library};
 use crate::settings::{Assistant, BUILTIN};
-use crate::turn::{Change, Event, Mastery, Outcome, Turn};
+use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
 pub struct Agent {
@@ -40,7 +43,7 @@ pub struct Agent {
     pub assistant: Assistant,
     pub library: Library,
     /// Empty for an assistant that tracks no progress.
-    pub curriculum: Curriculum,
+    curriculum: Curriculum,
     router: Router,
     /// Kept only for a batch of reports, which asks the same few questions again and again.
     past_searches: Option<Mutex<HashMap<String, Findings>>>,
@@ -54,6 +57,8 @@ pub struct Session {
     pub conversation: Option<ConversationId>,
     /// `None` is the built-in engine.
     pub chat: Option<Arc<Chat>>,
+    /// A saved turn that is being answered again, and so is left out of the history.
+    pub replacing: Option<TurnId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,14 +89,15 @@ impl Agent {
     /// Lets the router use the embedder, once that has loaded. Until then it goes by spelling.
     pub fn train_router(&self, progress: OnProgress) {
         if let Err(error) = self.router.learn_meanings(&self.library) {
-            progress(Progress::Notice(t!("models.no_embedder", cause = format!("{error:#}"))));
+            progress(Progress::Notice(models::no_embedder(&error)));
         }
     }
 
     /// A session that continues the user's latest conversation.
     pub fn session(&self, user: UserId, chat: Option<Arc<Chat>>) -> Result<Session> {
         let owner = Owner { user, assistant: self.assistant.name.clone() };
-        Ok(Session { conversation: self.services.memory.latest_conversation(&owner)?, owner, chat })
+        let conversation = self.services.memory.latest_conversation(&owner)?;
+        Ok(Session { owner, conversation, chat, replacing: None })
     }
 
     /// The stored profile, with every topic of the curriculum in its order.
@@ -115,6 +121,14 @@ impl Agent {
         };
         let topic = self.curriculum.named(topic).ok_or_else(unknown)?;
         self.services.memory.set_progress(owner, &[(topic.to_owned(), mastery)].into())
+    }
+
+    /// Reverses a turn's changes of progress, except those that have been changed again since.
+    pub fn take_back(&self, owner: &Owner, changes: &[Change]) -> Result<()> {
+        let profile = self.profile(owner)?;
+        let standing = changes.iter().filter(|change| profile.mastery(&change.topic) == change.to);
+        let earlier = standing.map(|change| (change.topic.clone(), change.from)).collect();
+        self.services.memory.set_progress(owner, &earlier).map(drop)
     }
 
     /// Runs a turn and saves it. Whatever goes wrong, the last event is one `Finished`.
@@ -177,6 +191,13 @@ impl Session {
 }
 
 impl Task {
+    /// The task that gave a saved turn. A report's label asks for the same report in words.
+    pub fn of(turn: &Turn) -> Self {
+        match (turn.intent, &turn.document) {
+            (None, Some(_)) => Self::Handoff,
+            _ => Self::Message(turn.question.clone()),
+        }
+    }
     /// What stands in the transcript as the user's message.
     pub fn question(&self) -> String {
         match self {

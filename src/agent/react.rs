@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::active::{ActiveTurn, Request};
+use super::active::{ActiveTurn, ModelRequest};
 use super::routing::Route;
 use crate::llm::{Call, Chat, Message};
 use crate::passage::Confidence;
@@ -14,16 +14,15 @@ pub const MAX_TOOL_CALLS: usize = 5;
 
 impl ActiveTurn<'_> {
     pub async fn react(&mut self, chat: &Chat, route: &Route) -> Result<()> {
-        let mut request = Request::new(String::new(), self.search_first(route).await?);
+        let mut request = ModelRequest::new(String::new(), self.search_first(route).await?);
         let mut calls: Vec<Call> = Vec::new();
-        let mut has_brief = false;
+        let mut draft = None;
         loop {
-            if self.turn.mode == Mode::Report && self.figures.is_some() && !has_brief {
-                let brief = self.prepare_report().await?.brief;
+            if self.turn.mode == Mode::Report && !self.fetched.is_empty() && draft.is_none() {
+                let brief = &draft.insert(self.prepare_report().await?).brief;
                 if let Some(Message::ToolResult { text, .. }) = request.messages.last_mut() {
                     *text += &format!("\n\n{brief}");
                 }
-                has_brief = true;
             }
             let is_spent = calls.len() >= MAX_TOOL_CALLS;
             request.system = self.system_prompt()?;
@@ -39,10 +38,10 @@ impl ActiveTurn<'_> {
 
             let reply = self.ask(chat, &request).await?;
             if reply.calls.is_empty() {
-                return match (request.is_shown, has_brief) {
+                return match (request.is_shown, &draft) {
                     (false, _) => self.report_for_message().await,
-                    (true, true) => self.finish_report(&reply.text),
-                    (true, false) => Ok(()),
+                    (true, Some(draft)) => self.finish_report(draft, &reply.text),
+                    (true, None) => Ok(()),
                 };
             }
             request.messages.push(Message::Assistant {
@@ -69,7 +68,7 @@ impl ActiveTurn<'_> {
             return Ok(message);
         }
         // If this search fails, so will the model's own, and that one is reported.
-        let findings = self.find(&route.query, &route.except).await.ok();
+        let findings = self.search_silently(&route.query, &route.except).await.ok();
         let Some(findings) = findings.filter(|findings| findings.confidence == Confidence::Found)
         else {
             return Ok(message);

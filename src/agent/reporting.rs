@@ -1,13 +1,15 @@
 //! The one way a usage report is made: code lays it out, and an engine writes the advice.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::active::{ActiveTurn, Request};
+use super::active::{ActiveTurn, ModelRequest};
 use crate::month::Month;
 use crate::passage::Passage;
 use crate::provider::Failure;
-use crate::report::{self, Layout};
+use crate::report::{self, Figures, Layout};
 use crate::settings::Routing;
 use crate::text::markdown;
 use crate::turn::{Document, Event, Mode};
@@ -17,6 +19,7 @@ use crate::{files, locale, text};
 type Numbered = (usize, Passage);
 
 pub struct Draft {
+    figures: Arc<Figures>,
     /// What a chat model needs to write the advice.
     pub brief: String,
     /// The built-in engine's advice.
@@ -35,7 +38,7 @@ impl ActiveTurn<'_> {
             return self.progress_report().await;
         }
         ensure!(self.agent.assistant.writes_usage_reports(), t!("report.unavailable"));
-        if self.figures.is_none() {
+        if self.fetched.is_empty() {
             let user = self.get_user_id(json!({}));
             let current = self.get_current_month(json!({}));
             if self.turn.mode != Mode::Report {
@@ -50,19 +53,22 @@ impl ActiveTurn<'_> {
         if let Some(chat) = self.chat() {
             // A report stands alone, and says the same whatever was discussed before.
             self.history.forget();
-            match self.ask(chat, &Request::new(self.system_prompt()?, draft.brief)).await {
-                Ok(reply) => return self.finish_report(&reply.text),
-                Err(error) => self.record_failure(&error.downcast::<Failure>()?),
+            let request = ModelRequest::new(self.system_prompt()?, draft.brief.clone());
+            match self.ask(chat, &request).await {
+                Ok(reply) => return self.finish_report(&draft, &reply.text),
+                Err(error) => self.switch_to_builtin(&error.downcast::<Failure>()?),
             }
         }
         self.say(&draft.quoted_advice);
-        self.finish_report(&draft.quoted_advice)
+        self.finish_report(&draft, &draft.quoted_advice)
     }
 
     /// Looks up each of the user's problems, and readies the report's head to lead the advice.
     pub async fn prepare_report(&mut self) -> Result<Draft> {
-        let figures =
-            self.figures.clone().context("a record is fetched before a report is prepared")?;
+        let named = Month::mentioned_in(&self.turn.question, Month::of(self.today)).ok().flatten();
+        let wanted = self.fetched.iter().find(|figures| Some(figures.month) == named);
+        let figures = (wanted.or(self.fetched.first()).cloned())
+            .context("a record is fetched before a report is prepared")?;
         let mut advice: Vec<(Vec<&str>, Option<Numbered>)> = Vec::new();
         for concern in &figures.concerns {
             let source = self.search(&concern.query, &[]).await?.passages.into_iter().next();
@@ -73,7 +79,8 @@ impl ActiveTurn<'_> {
         }
         let quoted = (1..).zip(&advice).map(|(position, (subjects, source))| {
             let words = source.as_ref().map_or(t!("report.no_advice"), |(number, passage)| {
-                format!("{} [{number}]", markdown::escape(&markdown::to_plain(passage.body())))
+                let plain = markdown::to_plain(passage.body());
+                format!("{} [{number}]", markdown::escape(plain.trim_start_matches("· ")))
             });
             t!(
                 "report.advice",
@@ -93,10 +100,11 @@ impl ActiveTurn<'_> {
             ("context", passages.collect::<Vec<_>>().join("\n\n")),
         ];
         let draft = Draft {
+            figures: figures.clone(),
             brief: self.resources().prompt("prompts/report_brief.txt", &values)?,
             quoted_advice: quoted.collect::<Vec<_>>().join("\n"),
         };
-        let head = self.layout()?.head;
+        let head = self.layout(&figures)?.head;
         if !self.turn.reply.contains(&head) {
             self.preface = head;
         }
@@ -104,10 +112,9 @@ impl ActiveTurn<'_> {
     }
 
     /// Checks the advice, which has been shown, and completes the report around it.
-    pub fn finish_report(&mut self, advice: &str) -> Result<()> {
-        let figures =
-            self.figures.clone().context("a record is fetched before a report is finished")?;
-        let mut evidence = serde_json::to_string(&*figures)?;
+    pub fn finish_report(&mut self, draft: &Draft, advice: &str) -> Result<()> {
+        let figures = &draft.figures;
+        let mut evidence = serde_json::to_string(&self.fetched)?;
         for (number, hit) in (1..).zip(&self.turn.sources) {
             evidence.extend(
                 advice.contains(&format!("[{number}]")).then(|| format!("\n{}", hit.passage.text)),
@@ -122,7 +129,7 @@ impl ActiveTurn<'_> {
         if self.turn.outcome == crate::turn::Outcome::Truncated {
             warnings.push(t!("report.cut_off"));
         }
-        let Layout { head, tail } = self.layout()?;
+        let Layout { head, tail } = self.layout(figures)?;
         let ending =
             warnings.iter().map(|warning| format!("> ⚠ {warning}\n\n")).collect::<String>()
                 + tail.trim_start();
@@ -141,9 +148,7 @@ impl ActiveTurn<'_> {
         Ok(())
     }
 
-    fn layout(&self) -> Result<Layout> {
-        let figures =
-            self.figures.as_ref().context("a record is fetched before a report is laid out")?;
+    fn layout(&self, figures: &Figures) -> Result<Layout> {
         Layout::new(self.resources(), figures, &self.turn.sources, &self.turn.engine)
     }
 }

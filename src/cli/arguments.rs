@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::knowledge::{EXTRACT_COMMAND, Format};
+use crate::mastery::Mastery;
 use crate::month::Month;
 use crate::search::Method;
 use crate::settings::{Flags, Retrieval};
-use crate::turn::Mastery;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Ask;
-use super::{Context, Status, console, lines};
+use super::{Context, Status, conclude, console, lines, prepare};
 use crate::agent::{Agent, Session, Task};
-use crate::passage::Confidence;
+
 use crate::search::Method;
 use crate::settings::BUILTIN;
-use crate::turn::{Event, Intent, Outcome, Turn};
+use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
 #[derive(Deserialize)]
@@ -27,7 +27,7 @@ struct Line {
 pub fn run(context: &Context, options: &Ask) -> Result<Status> {
     let agent = Arc::new(context.agent()?);
     let chat = agent.services.chosen_chat()?;
-    console::prepare(&agent.library, Method::Rerank)?;
+    prepare(&agent.library, Method::Rerank)?;
     console::with_progress(|progress| agent.train_router(progress));
     let open = |user: UserId| {
         let session = agent.session(user, chat.clone())?;
@@ -117,20 +117,6 @@ fn stream(
         console::tell(&t!("turn.by_builtin"));
     }
     Ok(conclude(&turn))
-}
-
-/// Tells what the reply itself does not, and gives the turn's exit status.
-pub fn conclude(turn: &Turn) -> Status {
-    turn.notices.iter().for_each(|notice| console::tell(notice));
-    if let Some(problem) = turn.problem() {
-        console::tell(&format!("zhisao: {problem}"));
-        return Status::Failed;
-    }
-    if turn.intent == Some(Intent::Search) && turn.confidence == Some(Confidence::None) {
-        Status::Lacking
-    } else {
-        Status::Done
-    }
 }
 
 fn to_json(turn: &Turn) -> Value {

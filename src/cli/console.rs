@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::progress::{OnProgress, Progress};
-use crate::search::{IfBusy, Library, Method};
+
 use crate::text;
 
 pub fn write(output: &str) -> Result<()> {
@@ -60,11 +60,4 @@ pub fn with_progress<T>(work: impl FnOnce(OnProgress) -> T) -> T {
     });
     bar.finish_and_clear();
     result
-}
-
-/// Syncs the corpus and loads the models that a command is about to need.
-pub fn prepare(library: &Library, method: Method) -> Result<()> {
-    let inventory = with_progress(|progress| library.prepare(method, IfBusy::Proceed, progress))?;
-    inventory.and_then(|inventory| inventory.warning()).inspect(|warning| tell(warning));
-    Ok(())
 }

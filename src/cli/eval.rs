@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::arguments::Eval;
-use super::{Context, Status, console};
+use super::{Context, Status, console, prepare};
 use crate::files;
 use crate::search::Method;
 use crate::search::evaluation::{self, Score};
@@ -18,7 +18,7 @@ pub fn run(context: &Context, options: &Eval) -> Result<Status> {
             .text(&format!("assets/questions/{}.jsonl", settings.assistant.name))?,
     })?;
     let library = context.library()?;
-    console::prepare(&library, options.method.unwrap_or_default())?;
+    prepare(&library, options.method.unwrap_or_default())?;
     let k = options.k.unwrap_or(settings.retrieval.k);
     let is_possible = |method: &Method| match method {
         Method::Keyword => true,

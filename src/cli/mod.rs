@@ -24,8 +24,10 @@ use tokio::runtime::Runtime;
 use crate::agent::{Agent, Services};
 use crate::http::Http;
 use crate::models::Models;
-use crate::search::Library;
+use crate::passage::Confidence;
+use crate::search::{IfBusy, Library, Method};
 use crate::settings::{Flags, Settings};
+use crate::turn::{Intent, Turn};
 use crate::{knowledge, logging, tui};
 
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -125,5 +127,27 @@ impl Context {
             &self.settings.assistant,
             Arc::new(Models::new(self.settings.clone(), http)),
         )
+    }
+}
+
+/// Syncs the corpus and loads the models that a command is about to need.
+fn prepare(library: &Library, method: Method) -> Result<()> {
+    let inventory =
+        console::with_progress(|progress| library.prepare(method, IfBusy::Proceed, progress))?;
+    inventory.and_then(|inventory| inventory.warning()).inspect(|warning| console::tell(warning));
+    Ok(())
+}
+
+/// Tells what the reply itself does not, and gives the turn's exit status.
+fn conclude(turn: &Turn) -> Status {
+    turn.notices.iter().for_each(|notice| console::tell(notice));
+    if let Some(problem) = turn.problem() {
+        console::tell(&format!("zhisao: {problem}"));
+        return Status::Failed;
+    }
+    if turn.intent == Some(Intent::Search) && turn.confidence == Some(Confidence::None) {
+        Status::Lacking
+    } else {
+        Status::Done
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Report;
-use super::{Context, Status, ask, console};
+use super::{Context, Status, conclude, console, prepare};
 use crate::agent::{Session, Task};
 use crate::files;
 use crate::progress::{Progress, Stage};
@@ -27,7 +27,7 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
         users.extend(records.by_user.keys().filter(|_| options.all).cloned());
     }
     ensure!(!options.all || !users.is_empty(), t!("report.nobody"));
-    console::prepare(&agent.library, Method::Rerank)?;
+    prepare(&agent.library, Method::Rerank)?;
     let write = |user: &UserId| {
         let session = Session { conversation: None, ..agent.session(user.clone(), chat.clone())? };
         anyhow::Ok(context.runtime.block_on(agent.run(
@@ -44,14 +44,18 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
     let turn = write(&context.settings.user)?;
     match (&turn.document, &options.output) {
         (Some(document), Some(path)) => {
-            let path = if path.is_dir() { path.join(&document.file_name) } else { path.clone() };
+            let path = if files::names_folder(path) {
+                path.join(&document.file_name)
+            } else {
+                path.clone()
+            };
             files::replace(&path, document.markdown.as_bytes())?;
             console::tell(&t!("export.saved", path = path.display()));
         }
         (Some(document), None) => console::write(&document.markdown)?,
         (None, _) => {}
     }
-    Ok(ask::conclude(&turn))
+    Ok(conclude(&turn))
 }
 
 fn write_all(

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::arguments::Search;
-use super::{Context, Status, console, lines};
+use super::{Context, Status, console, lines, prepare};
 use crate::locale;
 use crate::passage::{Confidence, Timings};
 use crate::search::{Findings, IfBusy, Request};
@@ -17,7 +17,7 @@ struct Line {
 
 pub fn run(context: &Context, options: &Search) -> Result<Status> {
     let library = context.library()?;
-    console::prepare(&library, options.method)?;
+    prepare(&library, options.method)?;
     let search = |question| {
         library.search(&Request {
             question,
@@ -62,6 +62,7 @@ fn describe(findings: &Findings, explain: bool) -> String {
 pub fn index(context: &Context) -> Result<Status> {
     let library = context.library()?;
     let (inventory, embedded) = console::with_progress(|progress| {
+        library.forget_failures(progress)?;
         let inventory = library.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
         library.models.load_embedder(progress);
         anyhow::Ok((inventory, library.sync_vectors(IfBusy::Wait, progress)))

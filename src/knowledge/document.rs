@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::passage::Passage;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
-pub struct Document {
+pub struct Extracted {
     /// Markdown, or plain text, which is read the same way.
     pub text: String,
     pub places: Places,
@@ -14,7 +14,7 @@ pub struct Document {
     pub warning: Option<String>,
 }
 
-/// How a line of [`Document::text`] is found in the original file.
+/// How a line of [`Extracted::text`] is found in the original file.
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub enum Places {
     SameLines,

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use office_oxide::DocumentFormat;
 
-use super::document::{Document, Places};
+use super::document::{Extracted, Places};
 use super::{pdf, rows};
 use crate::{table, text};
 
@@ -28,7 +28,7 @@ impl Format {
             "html" | "htm" => Self::Html,
             "pdf" => Self::Pdf,
             "docx" => Self::Docx,
-            "xlsx" | "xlsm" | "xls" | "ods" => Self::Workbook,
+            other if table::WORKBOOK_EXTENSIONS.contains(&other) => Self::Workbook,
             _ => return None,
         })
     }
@@ -38,10 +38,10 @@ impl Format {
         matches!(self, Self::Text | Self::Delimited)
     }
 
-    pub(super) fn extract(self, bytes: &[u8]) -> Result<Document> {
+    pub(super) fn extract(self, bytes: &[u8]) -> Result<Extracted> {
         let corrupt = || t!("document.corrupt");
-        let of_text = |text, places| Document { text, places, ..Document::default() };
-        let of_rows = |rows| Document { rows, ..Document::default() };
+        let of_text = |text, places| Extracted { text, places, ..Extracted::default() };
+        let of_rows = |rows| Extracted { rows, ..Extracted::default() };
         Ok(match self {
             Self::Text => of_text(decode(bytes)?, Places::SameLines),
             Self::Delimited => {

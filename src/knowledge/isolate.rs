@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
 use super::Format;
-use super::document::Document;
+use super::document::Extracted;
 use crate::locale::Language;
 
 /// The hidden subcommand that runs [`serve_extraction`].
@@ -19,9 +19,9 @@ pub const EXTRACT_COMMAND: &str = "extract-document";
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// What the child prints: the document, or why there is none.
-type Answer = Result<Document, String>;
+type Answer = Result<Extracted, String>;
 
-pub fn extract(format: Format, bytes: &[u8]) -> Result<Document> {
+pub fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
     let format = format.to_possible_value().context("every format has a name")?;
     let mut command = Command::new(std::env::current_exe()?);
     command.args([EXTRACT_COMMAND, format.get_name(), "--lang", Language::current().code()]);
@@ -36,7 +36,7 @@ pub fn serve_extraction(format: Format) -> Result<()> {
     Ok(io::stdout().write_all(&serde_json::to_vec(&answer)?)?)
 }
 
-fn run(mut command: Command, input: &[u8], time_limit: Duration) -> Result<Document> {
+fn run(mut command: Command, input: &[u8], time_limit: Duration) -> Result<Extracted> {
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let pipes = child.stdin.take().zip(child.stdout.take());

@@ -8,13 +8,16 @@ mod pdf;
 mod rows;
 mod scan;
 mod split;
+mod surroundings;
 
 use anyhow::{Result, ensure};
 pub use document::Chunk;
+use document::Extracted;
 pub use formats::Format;
 pub use isolate::{EXTRACT_COMMAND, serve_extraction};
 pub use scan::{FoundFile, Skipped, scan};
 pub use split::Sizes;
+pub use surroundings::Surroundings;
 
 /// Larger files are refused unread. A 2,000-page illustrated manual fits.
 pub const MAX_FILE_MEGABYTES: u64 = 200;
@@ -25,9 +28,12 @@ pub fn read_chunks(
     bytes: &[u8],
     sizes: Sizes,
 ) -> Result<(Vec<Chunk>, Option<String>)> {
-    let document =
-        if format.is_plain() { format.extract(bytes)? } else { isolate::extract(format, bytes)? };
+    let document = extract(format, bytes)?;
     let chunks = split::split(&document, sizes);
     ensure!(!chunks.is_empty() || format.is_plain(), t!("document.empty"));
     Ok((chunks, document.warning))
+}
+
+fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
+    if format.is_plain() { format.extract(bytes) } else { isolate::extract(format, bytes) }
 }

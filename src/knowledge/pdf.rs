@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use pdf_oxide::PdfDocument;
 
-use super::document::{Document, Places};
+use super::document::{Extracted, Places};
 use crate::text;
 
-pub fn extract(bytes: &[u8]) -> Result<Document> {
+pub fn extract(bytes: &[u8]) -> Result<Extracted> {
     let corrupt = || t!("document.corrupt");
     let pdf = PdfDocument::from_bytes(bytes.to_vec()).with_context(corrupt)?;
     ensure!(!pdf.is_encrypted() || pdf.is_authenticated(), t!("document.encrypted"));
@@ -18,7 +18,7 @@ pub fn extract(bytes: &[u8]) -> Result<Document> {
 }
 
 /// Joins the pages into one text, so that an entry that runs over a page break stays whole.
-fn assemble(pages: &[Option<String>]) -> Result<Document> {
+fn assemble(pages: &[Option<String>]) -> Result<Extracted> {
     let mut lines: Vec<String> = Vec::new();
     let mut page_starts = Vec::new();
     for page in pages {
@@ -39,14 +39,14 @@ fn assemble(pages: &[Option<String>]) -> Result<Document> {
     let broken_pages = scanned_pages + pages.iter().filter(|page| page.is_none()).count();
     let warning = (unreadable > 0 || broken_pages > 0)
         .then(|| t!("document.partly_read", characters = unreadable, pages = broken_pages));
-    Ok(Document { text, places: Places::Pages(page_starts), rows: Vec::new(), warning })
+    Ok(Extracted { text, places: Places::Pages(page_starts), rows: Vec::new(), warning })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn assembled(pages: &[&str]) -> Result<Document> {
+    fn assembled(pages: &[&str]) -> Result<Extracted> {
         assemble(&pages.iter().map(|page| Some((*page).to_owned())).collect::<Vec<_>>())
     }
 

@@ -43,8 +43,11 @@ pub fn with_names(header: &[String], cells: &[String]) -> String {
 }
 
 pub fn question_cell(header: &[String], cells: &[String]) -> Option<String> {
-    let asks =
-        |name: &String| regex!("(?i)问题|現象|现象|症状|question|symptom|problem").is_match(name);
+    // Not 问题编号 or "Question type".
+    let asks = |name: &String| {
+        regex!(r"(?i)(问题|問題|現象|现象|症状|question|symptom|problem)s?(描述|内容|说明| text| description)?\W*$")
+            .is_match(name)
+    };
     cells.get(header.iter().position(asks)?).filter(|cell| !cell.is_empty()).cloned()
 }
 
@@ -63,6 +66,13 @@ mod tests {
             lead: Some("不动".into()),
         };
         assert_eq!(label(rows, None), [expected]);
+    }
+
+    #[test]
+    fn the_question_is_not_taken_from_its_number_or_category() {
+        let rows =
+            delimited_rows("问题编号,问题分类,问题描述,答案\n7,充电,充不上,擦触点").collect();
+        assert_eq!(label(rows, None)[0].lead.as_deref(), Some("充不上"));
     }
 
     #[test]

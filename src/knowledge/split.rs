@@ -8,7 +8,7 @@ use std::ops::Range;
 use text_splitter::{ChunkConfig, TextSplitter};
 
 use super::blocks::{self, Block, Kind, Numbering};
-use super::document::{Chunk, Document};
+use super::document::{Chunk, Extracted};
 use super::rows;
 use crate::passage::{self, Passage};
 use crate::text;
@@ -26,7 +26,7 @@ impl Sizes {
     }
 }
 
-pub fn split(document: &Document, sizes: Sizes) -> Vec<Chunk> {
+pub fn split(document: &Extracted, sizes: Sizes) -> Vec<Chunk> {
     let lines: Vec<&str> = document.text.lines().collect();
     let mut splitter =
         Splitter { document, lines: &lines, sizes, headings: Vec::new(), chunks: Vec::new() };
@@ -76,7 +76,7 @@ struct Unit {
 }
 
 struct Splitter<'a> {
-    document: &'a Document,
+    document: &'a Extracted,
     lines: &'a [&'a str],
     sizes: Sizes,
     headings: Vec<(usize, String)>,
@@ -212,8 +212,7 @@ impl Splitter<'_> {
 
     fn table(&mut self, lines: Range<usize>) {
         let header = blocks::table_cells(self.lines[lines.start]);
-        // Word tables often have no header, so the first row is kept as text of its own too
-        // whenever some cell of it would otherwise label nothing.
+        // If a column has no values, its name would be lost, so the header is a passage too.
         let body: Vec<_> =
             lines.clone().skip(2).map(|at| (at, blocks::table_cells(self.lines[at]))).collect();
         let labels = |column: usize| {

@@ -9,7 +9,7 @@ pub struct Gap {
     /// As it was searched, so that a follow-up makes sense alone.
     pub question: String,
     pub disliked: bool,
-    /// True for `none`, false for `uncertain`.
+    /// Whether its confidence was `none`.
     pub not_covered: bool,
 }
 

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-pub use conversations::{Conversation, ConversationId, Recent, TurnId};
+pub use conversations::{Conversation, ConversationId, Recent, SavedTurn, TurnId};
 pub use gaps::Gap;
 pub use profile::Profile;
 use rusqlite::{Connection, TransactionBehavior};

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::Serialize;
 
 use super::{Memory, Owner};
-use crate::turn::{Change, Mastery};
+use crate::mastery::{Change, Mastery};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Profile {

@@ -1,7 +1,8 @@
 use super::*;
+use crate::mastery::Mastery;
 use crate::passage::Confidence;
 use crate::testing::Home;
-use crate::turn::{Intent, Mastery, Turn};
+use crate::turn::{Intent, Turn};
 
 fn owner(user: &str, assistant: &str) -> Owner {
     Owner { user: user.parse().unwrap(), assistant: assistant.to_owned() }

@@ -96,8 +96,9 @@ impl Cache<'_> {
         }
         for file in convert::REQUIRED_FILES {
             ensure!(fetch(file)?, t!("models.missing_file", name = name, file = file));
-            // Refuse an unsupported model before fetching hundreds of megabytes of it.
-            convert::Config::read(folder)?;
+            // Refuse an unsupported model before fetching hundreds of megabytes of it. What came
+            // may be a proxy's error page, which must not be taken for the file next time.
+            convert::Config::read(folder).inspect_err(|_| _ = fs::remove_dir_all(folder))?;
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl Hosted {
 
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         let client = self.connection.openai();
-        let mut vectors: Vec<Vec<f32>> = self.in_batches(texts, async |batch| {
+        let embedded: Vec<Vec<f32>> = self.in_batches(texts, async |batch| {
             let body = json!({"model": self.model, "input": batch, "encoding_format": "float"});
             client
                 .embeddings()
@@ -66,11 +66,7 @@ impl Hosted {
                 .await
                 .map_err(|error| self.connection.explain(error))
         })?;
-        for vector in &mut vectors {
-            let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::EPSILON);
-            vector.iter_mut().for_each(|x| *x /= length);
-        }
-        Ok(vectors)
+        Ok(embedded.into_iter().map(crate::vectors::normalized).collect())
     }
 
     pub fn rerank(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {

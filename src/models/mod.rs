@@ -13,7 +13,7 @@ mod vocabulary;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use cache::Cache;
 use convert::Role;
 use hosted::Hosted;
@@ -59,15 +59,13 @@ impl Models {
     }
 
     pub fn load_embedder(&self, progress: OnProgress) {
-        self.embedder.get_or_init(|| {
-            or_notice(self.open_embedder(progress), "models.no_embedder", progress)
-        });
+        self.embedder
+            .get_or_init(|| or_notice(self.open_embedder(progress), no_embedder, progress));
     }
 
     fn load_reranker(&self, progress: OnProgress) {
-        self.reranker.get_or_init(|| {
-            or_notice(self.open_reranker(progress), "models.no_reranker", progress)
-        });
+        self.reranker
+            .get_or_init(|| or_notice(self.open_reranker(progress), no_reranker, progress));
     }
 
     fn open_embedder(&self, progress: OnProgress) -> Result<Option<Embedder>> {
@@ -112,10 +110,23 @@ impl Models {
     }
 }
 
-fn or_notice<T>(loaded: Result<Option<T>>, notice: &str, progress: OnProgress) -> Option<T> {
+/// Tells the user that search goes on without this stage, and why.
+pub fn no_embedder(cause: &Error) -> String {
+    t!("models.no_embedder", cause = format!("{cause:#}"))
+}
+
+pub fn no_reranker(cause: &Error) -> String {
+    t!("models.no_reranker", cause = format!("{cause:#}"))
+}
+
+fn or_notice<T>(
+    loaded: Result<Option<T>>,
+    notice: fn(&Error) -> String,
+    progress: OnProgress,
+) -> Option<T> {
     loaded.unwrap_or_else(|error| {
         tracing::warn!("a model could not be loaded: {error:#}");
-        progress(Progress::Notice(t!(notice, cause = format!("{error:#}"))));
+        progress(Progress::Notice(notice(&error)));
         None
     })
 }

@@ -87,6 +87,20 @@ fn models_that_cannot_be_had_are_reported_before_their_weights_are_fetched() {
 }
 
 #[test]
+fn an_error_page_from_the_hub_is_not_kept() {
+    let hub = Server::start(|_| Response::events(vec![b"<html>".into()]));
+    let home = Home::new();
+    home.write("config/retrieval.yaml", format!("hub: {}", hub.url));
+    let requests_after_loading = || {
+        let mut settings = home.settings();
+        settings.folders.models = home.path("models");
+        with_notices(|progress| unloaded_models(settings).load_embedder(progress));
+        hub.received().len()
+    };
+    assert_eq!(2 * requests_after_loading(), requests_after_loading());
+}
+
+#[test]
 fn hosted_models_stay_within_their_limits_and_keep_the_order_of_the_texts() {
     let server = Server::start(|request| {
         let texts =

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::item;
-use crate::month::small_number;
+use crate::text::small_number;
 
 /// The numbers in `prose` that appear nowhere in `evidence`, in order, once each.
 pub fn unsupported_numbers(prose: &str, evidence: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use serde::Serialize;
 
 use super::item::Item;
-use super::records::History;
+use super::records::RecordsByMonth;
 use super::rules::{Limit, Rules};
 use super::trend::Series;
 use crate::month::Month;
@@ -38,11 +38,13 @@ pub struct Consumable {
 enum Remaining {
     Days(f64),
     Percent(f64),
+    /// The percentage left, where the record counts the share used.
+    PercentUnused(f64),
 }
 
 impl Consumable {
     /// A record is taken to describe the last day of its month.
-    pub fn assess(item: &Item, history: &History, month: Month, rules: &Rules) -> Self {
+    pub fn assess(item: &Item, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
         let remaining = remaining(item);
         let days_left = match remaining {
             Some(Remaining::Days(days)) => Some(days),
@@ -51,7 +53,7 @@ impl Consumable {
                     .and_then(|series| series.monthly_wear())
                     .map(|wear| percent / wear * DAYS_PER_MONTH)
             }
-            None => None,
+            Some(Remaining::PercentUnused(_)) | None => None,
         };
         let last_day = days_left
             .filter(|days| (0.0..HORIZON_DAYS).contains(days))
@@ -60,14 +62,13 @@ impl Consumable {
             Some(Remaining::Days(_)) => day.to_string(),
             _ => Month::of(day).to_string(),
         });
-        let says = |words: &[String]| {
-            words.iter().any(|word| {
-                item.value.contains(word) || item.value.is_empty() && item.name.contains(word)
-            })
-        };
+        let state = if item.value.is_empty() { &item.name } else { &item.value };
+        let says = |words: &[String]| words.iter().any(|word| affirms(state, word));
         let is_within = |limit: &Limit| match remaining {
             Some(Remaining::Days(days)) => days < limit.days,
-            Some(Remaining::Percent(percent)) => percent < limit.percent,
+            Some(Remaining::Percent(percent) | Remaining::PercentUnused(percent)) => {
+                percent < limit.percent
+            }
             None => says(&limit.words),
         };
         let urgency = match () {
@@ -81,8 +82,22 @@ impl Consumable {
     }
 }
 
+/// 不严重 does not say 严重, and 无法 does not say 无.
+fn affirms(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        let is_negated = regex!("[不无未非](太|很|算|是)?$").is_match(&text[..at]);
+        let is_another_word = word == "无" && text[at..].starts_with("无法");
+        !is_negated && !is_another_word
+    })
+}
+
 fn remaining(item: &Item) -> Option<Remaining> {
     let quantity = item.quantity()?;
+    if regex!(r"(?i)已使?用|已?消耗|\bused\b").is_match(&format!("{} {}", item.name, item.value))
+    {
+        let is_share = quantity.unit.starts_with('%');
+        return is_share.then_some(Remaining::PercentUnused(100.0 - quantity.number));
+    }
     if !regex!("(?i)剩|寿命|life|left|remain").is_match(&item.describe()) {
         return None;
     }

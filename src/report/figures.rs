@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::consumables::{Consumable, Urgency};
 use super::item::{self, Item};
-use super::records::{History, Records};
+use super::records::{Records, RecordsByMonth};
 use super::rules::{Concern, Rule, Rules};
 use super::trend::{Series, Trend};
 use crate::locale;
@@ -67,7 +67,7 @@ impl Records {
 }
 
 impl Figures {
-    fn new(user: &UserId, history: &History, month: Month, rules: &Rules) -> Self {
+    fn new(user: &UserId, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
         let (_, record) = &history[&month];
         let cleaning = item::items(&record.cleaning);
         let before = history

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::Figures;
 use crate::locale::Language;
-use crate::passage::Hit;
+use crate::passage::{Hit, Passage};
 use crate::resources::Resources;
-use crate::text::markdown;
+use crate::text::{self, markdown};
 
 /// Escaping removes control characters, so no record can hold this.
 const ADVICE_MARK: &str = "\0";
@@ -31,14 +31,18 @@ impl Layout {
     ) -> Result<Self> {
         let mut values = serde_json::to_value(figures)?;
         values["engine"] = json!(engine);
-        let source = |hit: &Hit| json!({"title": crate::text::excerpt(hit.passage.title(), 40), "place": hit.passage.place()});
-        values["sources"] = sources.iter().map(source).collect();
+        values["sources"] = sources.iter().map(|hit| source(&hit.passage)).collect();
         escape(&mut values);
         values["advice"] = json!(ADVICE_MARK);
         let text = fill(resources, "report", &values)?;
         let (head, tail) = text.split_once(ADVICE_MARK).unwrap_or((&text, ""));
         Ok(Self { head: head.to_owned(), tail: tail.replace(ADVICE_MARK, "") })
     }
+}
+
+/// A passage as a template lists it.
+pub fn source(passage: &Passage) -> Value {
+    json!({"title": text::excerpt(passage.title(), 40), "place": passage.place()})
 }
 
 /// A template in the interface language. Every string in `values` is shown as plain text.

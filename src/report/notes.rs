@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::civil::Date;
 use serde_json::json;
 
-use super::render;
+use super::layout::{render, source};
 use crate::passage::Confidence;
 use crate::resources::Resources;
 use crate::text::markdown;
@@ -28,9 +28,12 @@ pub fn handoff(
         turns.iter().filter(|turn| turn.intent == Some(Intent::Search)).collect();
     anyhow::ensure!(!asked.is_empty(), t!("handoff.nothing"));
     let exchanges = asked.iter().map(|turn| {
+        // Titles offered for further reading are not steps that the customer was given.
+        let related = format!("\n\n{}\n", t!("builtin.related"));
+        let steps = turn.reply.rsplit_once(&related).map_or(&*turn.reply, |(steps, _)| steps);
         json!({
             "question": text::excerpt(&turn.question, 1000),
-            "steps": text::excerpt(&markdown::to_plain(&turn.reply), STEP_CHARS),
+            "steps": text::excerpt(&markdown::to_plain(steps), STEP_CHARS),
             "covered": turn.confidence != Some(Confidence::None),
         })
     });
@@ -45,7 +48,7 @@ pub fn handoff(
         "date": today,
         "hazard": is_hazard,
         "exchanges": exchanges.collect::<Vec<_>>(),
-        "sources": passages.map(|p| json!({"title": text::excerpt(p.title(), 40), "place": p.place()})).collect::<Vec<_>>(),
+        "sources": passages.map(source).collect::<Vec<_>>(),
     });
     let file_name = t!("handoff.file", user = files::safe_name(user.as_str()), date = today);
     Ok(Document { file_name, markdown: render(resources, "handoff", &values)? })

@@ -35,11 +35,11 @@ pub struct Record {
 }
 
 /// One user's records, each with the line that it came from.
-pub type History = BTreeMap<Month, (u32, Record)>;
+pub type RecordsByMonth = BTreeMap<Month, (u32, Record)>;
 
 #[derive(Debug, Default)]
 pub struct Records {
-    pub by_user: BTreeMap<UserId, History>,
+    pub by_user: BTreeMap<UserId, RecordsByMonth>,
     /// One message for each row that was left out.
     pub problems: Vec<String>,
 }
@@ -50,7 +50,7 @@ impl Records {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut records = Self::default();
-        let loaded = if matches!(extension.as_str(), "xlsx" | "xlsm" | "xls" | "ods") {
+        let loaded = if table::WORKBOOK_EXTENSIONS.contains(&extension.as_str()) {
             records.add_workbook(&name, &bytes)
         } else {
             records.add_table(&name, table::delimited_rows(&text::decode(&bytes)))

@@ -28,6 +28,24 @@ fn sample(wanted: &str, current: &str) -> anyhow::Result<Figures> {
 }
 
 #[test]
+fn wear_that_is_counted_upward_or_denied_is_rated_by_what_it_means() {
+    let cases = [
+        ("滤网寿命:已用90%", Urgency::Now),
+        ("滤网寿命:已用10%", Urgency::Fine),
+        ("主刷寿命:已用5天", Urgency::Unrated),
+        ("边刷磨损:不严重", Urgency::Unrated),
+        ("主刷:不正常", Urgency::Unrated),
+        ("主刷:无法转动", Urgency::Unrated),
+        ("边刷磨损:无", Urgency::Fine),
+    ];
+    for (entry, urgency) in cases {
+        let records = read(format!("{HEADER}\n1,两居,覆盖率:90%,{entry},持平,2025-01")).unwrap();
+        let figures = figures(&records, "1", "2025-01", "2025-01").unwrap();
+        assert_eq!(figures.consumables[0].urgency, urgency, "{entry}");
+    }
+}
+
+#[test]
 fn a_file_as_people_save_it_holds_the_same_records() {
     let contents = |records: Records| -> Vec<_> {
         assert_eq!(records.problems, [""; 0]);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::item::{self, Item, Quantity};
-use super::records::{History, Record};
+use super::records::{Record, RecordsByMonth};
 use crate::month::Month;
 
 const MONTHS_SHOWN: i32 = 12;
@@ -31,7 +31,7 @@ impl Series {
     /// `None` if the item is not a number. Months in which it had another unit are left out.
     pub fn of(
         item: &Item,
-        history: &History,
+        history: &RecordsByMonth,
         month: Month,
         cell: fn(&Record) -> &str,
     ) -> Option<Self> {

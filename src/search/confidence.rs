@@ -21,6 +21,22 @@ use crate::text::words::{self, Class, Word};
 /// A longer question is full of asides, whose names say nothing about its subject.
 const MAX_DIRECT_QUESTION_CHARS: usize = 40;
 
+// What each sign is worth in logits, and the values that count neither for nor against a hit.
+const MEANING_WEIGHT: f32 = 10.0;
+const KEYWORD_WEIGHT: f32 = 1.5;
+const COVERAGE_WEIGHT: f32 = 5.0;
+const NEUTRAL_SIMILARITY: f32 = 0.55;
+const NEUTRAL_RARE_MATCHES: f32 = 2.5;
+const MAX_RARE_MATCHES: f32 = 6.0;
+const MISSING_TOPIC: f32 = -12.0;
+const MISSING_NAME: f32 = -4.0;
+const MISSING_CODE: f32 = -5.0;
+const CODE_IN_TITLE: f32 = 8.0;
+/// However well the rest fits, a passage that lacks the asked code is never `found`.
+const MAX_WITHOUT_CODE: f32 = -3.0;
+/// An error code has an entry or two. A product's name is in many, and decides nothing.
+const MAX_PASSAGES_PER_CODE: u64 = 3;
+
 pub struct Judge<'a> {
     pub query: &'a Query,
     pub synonyms: &'a Synonyms,
@@ -36,13 +52,21 @@ impl Judge<'_> {
         // BM25 counted in terms that one passage alone has, which is alike for any size of corpus.
         let rare_matches =
             hit.stages.keyword.map_or(0.0, |by| by.score / self.index.rarity_of_one());
-        let keywords = if searched_keywords { rare_matches.min(6.0) - 2.5 } else { 0.0 };
-        let meaning = hit.stages.vector.map_or(0.0, |by| by.score - 0.55);
-        let logit = hit.stages.rerank.map_or(10.0 * coverage + keywords - 8.5, |by| by.score);
+        let keywords = if searched_keywords {
+            rare_matches.min(MAX_RARE_MATCHES) - NEUTRAL_RARE_MATCHES
+        } else {
+            0.0
+        };
+        let meaning = hit.stages.vector.map_or(0.0, |by| by.score - NEUTRAL_SIMILARITY);
+        let logit = hit.stages.rerank.map_or(estimated_logit(coverage, keywords), |by| by.score);
         // The dictionary takes longer to load than a whole search by keywords.
         let used_models = hit.stages.vector.or(hit.stages.rerank).is_some();
         let names = if used_models { self.names(&held) } else { 0.0 };
-        let evidence = logit + 10.0 * meaning + 1.5 * keywords + 5.0 * coverage + names;
+        let evidence = logit
+            + MEANING_WEIGHT * meaning
+            + KEYWORD_WEIGHT * keywords
+            + COVERAGE_WEIGHT * coverage
+            + names;
         self.with_codes(evidence, hit, &held)
     }
 
@@ -57,13 +81,12 @@ impl Judge<'_> {
     /// Models read `E07` and `E08` as nearly the same, so codes are compared exactly.
     fn with_codes(&self, evidence: f32, hit: &Hit, held: &HashSet<Term>) -> f32 {
         let mut asked = analysis::codes(&self.query.content);
-        // An error code has an entry or two. A product's name is in many, and decides nothing.
-        asked.retain(|code| self.index.passages_with(Part::Text, code) <= 3);
+        asked.retain(|code| self.index.passages_with(Part::Text, code) <= MAX_PASSAGES_PER_CODE);
         let titled = analysis::codes(&text::fold(hit.passage.title()));
         if asked.iter().any(|code| !held.contains(&Term::Word(code.clone()))) {
-            evidence.min(2.0) - 5.0
+            (evidence + MISSING_CODE).min(MAX_WITHOUT_CODE)
         } else if asked.iter().any(|code| titled.contains(code)) {
-            evidence + 8.0
+            evidence + CODE_IN_TITLE
         } else {
             evidence
         }
@@ -88,16 +111,21 @@ impl Judge<'_> {
         let question = regex!("^(请问|我们?家的?|我的|家里的?)+").replace(&self.query.text, "");
         let words = words::words(&question);
         if words.first().is_some_and(|first| first.class != Class::Other && is_lacking(first)) {
-            -12.0
+            MISSING_TOPIC
         } else if words
             .iter()
             .any(|word| matches!(word.class, Class::Name | Class::Place) && is_lacking(word))
         {
-            -4.0
+            MISSING_NAME
         } else {
             0.0
         }
     }
+}
+
+/// Stands in for a reranker that did not run.
+fn estimated_logit(coverage: f32, keywords: f32) -> f32 {
+    10.0 * coverage + keywords - 8.5
 }
 
 pub fn level(evidence: Option<f32>, thresholds: Thresholds) -> Confidence {

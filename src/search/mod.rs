@@ -20,13 +20,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use index::Index;
-pub use pipeline::{Findings, MAX_QUERY_CHARS, Method, Request};
+pub use pipeline::{Findings, Method, Request};
 use priority::Priority;
 pub use sync::{IfBusy, Inventory};
 pub use synonyms::Synonyms;
 pub use watch::Watcher;
 
-use crate::models::Models;
+use crate::models::{self, Models};
 use crate::progress::{OnProgress, Progress};
 use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
 use crate::{files, text};
@@ -85,7 +85,7 @@ impl Library {
         }
         // Keywords still answer when a hosted embedder is down.
         if let Err(error) = self.sync_vectors(if_busy, progress) {
-            progress(Progress::Notice(t!("models.no_embedder", cause = format!("{error:#}"))));
+            progress(Progress::Notice(models::no_embedder(&error)));
         }
         Ok(inventory)
     }
@@ -94,15 +94,16 @@ impl Library {
     /// `None` while there is no embedder.
     pub fn phrase_vectors(&self, phrases: &[&str]) -> Result<Option<Vec<Vec<f32>>>> {
         let Some(embedder) = self.models.embedder() else { return Ok(None) };
+        let model = format!("{} {}", embedder.id, self.retrieval.embedding.query_prefix);
         let mut vectors = Vec::with_capacity(phrases.len());
         for batch in phrases.chunks(embedder.batch_size()) {
-            let cached = self.index.store().phrase_vectors(&embedder.id, batch)?;
+            let cached = self.index.store().phrase_vectors(&model, batch)?;
             vectors.extend(match cached {
                 Some(cached) => cached,
                 None => {
                     let fresh: Vec<_> =
                         embedder.queries(batch)?.iter().map(|v| vector::quantize(v)).collect();
-                    self.index.store().save_phrase_vectors(&embedder.id, batch, &fresh)?;
+                    self.index.store().save_phrase_vectors(&model, batch, &fresh)?;
                     fresh
                 }
             });

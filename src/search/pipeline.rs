@@ -16,9 +16,8 @@ use super::{Library, confidence};
 use crate::knowledge::Chunk;
 use crate::passage::{Confidence, Hit, Passage, Timings};
 use crate::settings::Thresholds;
-use crate::text;
+use crate::{models, text, turn};
 
-pub const MAX_QUERY_CHARS: usize = 20_000;
 /// Of a longer question, the models and the keyword search read this much from each end.
 const QUERY_END_CHARS: usize = 150;
 /// How many passages each of the first two stages proposes.
@@ -106,7 +105,7 @@ impl Library {
             Ok(ranking) => ranking,
             Err(error) if request.method == Method::Vector => return Err(error),
             Err(error) => {
-                warnings.push(t!("models.no_embedder", cause = format!("{error:#}")));
+                warnings.push(models::no_embedder(&error));
                 Vec::new()
             }
         };
@@ -124,7 +123,7 @@ impl Library {
             match timed(&mut timings.rerank, || reranker.score(&query.text, &reranked)) {
                 Ok(logits) => fusion::blend(&mut candidates, &logits),
                 Err(error) => {
-                    warnings.push(t!("models.no_reranker", cause = format!("{error:#}")));
+                    warnings.push(models::no_reranker(&error));
                     reranked.clear();
                 }
             }
@@ -220,12 +219,8 @@ impl Library {
 
 /// People put the point of a long message at its start or its end.
 fn trimmed(question: &str) -> Result<String> {
+    turn::check_message(question)?;
     let char_count = text::char_count(question);
-    ensure!(!question.trim().is_empty(), t!("message.empty"));
-    ensure!(
-        char_count <= MAX_QUERY_CHARS,
-        t!("message.too_long", count = char_count, limit = MAX_QUERY_CHARS)
-    );
     if char_count <= 2 * QUERY_END_CHARS {
         return Ok(question.to_owned());
     }

@@ -183,6 +183,14 @@ impl Store {
         Ok(())
     }
 
+    pub fn remove_failed_documents(&self) -> Result<()> {
+        Ok(self.0.execute_batch(
+            "DELETE FROM documents WHERE problem NOTNULL
+                 AND NOT EXISTS (SELECT 1 FROM passages WHERE document = documents.hash);
+             DELETE FROM files WHERE document NOT IN (SELECT hash FROM documents);",
+        )?)
+    }
+
     pub fn problems(&self) -> Result<Vec<Skipped>> {
         let sql = "SELECT name, problem FROM files JOIN documents ON document = hash WHERE problem NOTNULL";
         self.all(sql, [], |row| Ok(Skipped { file: row.get(0)?, reason: row.get(1)? }))

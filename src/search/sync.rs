@@ -128,6 +128,13 @@ impl Library {
         }))
     }
 
+    /// Has the next sync parse again each file that failed: it may only have run out of time.
+    pub fn forget_failures(&self, progress: OnProgress) -> Result<()> {
+        let _lock = self.lock("text.lock", || false, progress)?;
+        let store = self.index.writing_store()?;
+        store.transaction(|| store.remove_failed_documents())
+    }
+
     /// Returns how many texts it embedded. Does nothing while there is no embedder.
     pub fn sync_vectors(&self, if_busy: IfBusy, progress: OnProgress) -> Result<usize> {
         let Some(embedder) = self.models.embedder() else { return Ok(0) };
@@ -230,7 +237,7 @@ impl Library {
 }
 
 /// A file that cannot be opened is an error, to be tried again next time. One that cannot be
-/// parsed is remembered with its reason until its contents change.
+/// parsed is remembered with its reason until its contents change or failures are forgotten.
 fn read<'a>(file: &'a FoundFile, store: &Store, recipe: &str, sizes: Sizes) -> Result<Reading<'a>> {
     let bytes = files::read_at_most(&file.path, knowledge::MAX_FILE_MEGABYTES)?;
     let document = store::hash(&[recipe.as_bytes(), &[0, file.format as u8], &bytes]);

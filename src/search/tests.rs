@@ -156,6 +156,22 @@ fn ignored_files_are_left_out_and_unreadable_ones_are_named() {
 }
 
 #[test]
+fn a_forgotten_failure_is_parsed_again_and_the_rest_is_kept() {
+    let home = home_with_manual();
+    home.write(&format!("{FOLDER}/image.txt"), "\0\0\0\0");
+    let library = without_models(&home);
+    let failures_and_passages = || {
+        let store = library.index.writing_store().unwrap();
+        (store.problems().unwrap().len(), store.passage_count().unwrap())
+    };
+    sync(&library);
+    library.forget_failures(&no_notices).unwrap();
+    assert_eq!(failures_and_passages(), (0, 8));
+    sync(&library);
+    assert_eq!(failures_and_passages(), (1, 8));
+}
+
+#[test]
 fn a_search_can_be_limited_to_some_files() {
     let home = home_with_manual();
     home.write(&format!("{FOLDER}/notes/价格.TXT"), "滤网每个 39 元。");

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
 
 use super::store::{Hash, PassageId};
+use crate::vectors;
 
 /// Up to this many vectors, comparing with all of them takes a few milliseconds and misses none.
 const EXACT_SEARCH_LIMIT: usize = 20_000;
@@ -35,8 +36,7 @@ pub fn quantize(vector: &[f32]) -> Vec<i8> {
 
 /// The vector of length 1 that a quantised one stands for.
 pub fn restore(vector: &[i8]) -> Vec<f32> {
-    let length = vector.iter().map(|value| f32::from(*value).powi(2)).sum::<f32>().sqrt().max(1.0);
-    vector.iter().map(|value| f32::from(*value) / length).collect()
+    vectors::normalized(vector.iter().copied().map(f32::from).collect())
 }
 
 /// Locked, because usearch has room for only so many searches at once.
@@ -49,8 +49,7 @@ impl VectorIndex {
         Ok(Self(Mutex::new(index)))
     }
 
-    /// The nearest passages by cosine similarity, best first, followed by the similarity of each
-    /// passage in `also` that is not among them.
+    /// The nearest passages together with those in `also`, by cosine similarity, best first.
     pub fn search(
         &self,
         query: &[f32],
@@ -73,7 +72,7 @@ impl VectorIndex {
         let mut stored = vec![0_i8; index.dimensions()];
         let mut similarity = |id, facet| {
             let found = index.get(key_of(id, facet), &mut stored).is_ok_and(|count| count > 0);
-            found.then(|| restore(&stored).iter().zip(query).map(|(a, b)| a * b).sum::<f32>())
+            found.then(|| vectors::dot(&restore(&stored), query))
         };
         let scored = ids.into_iter().filter_map(|id| {
             let text = similarity(id, Facet::Text)?;

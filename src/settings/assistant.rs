@@ -41,8 +41,10 @@ pub struct Assistant {
 pub enum Routing {
     /// The model chooses tools in a loop.
     #[default]
+    #[serde(alias = "ReAct", alias = "React")]
     React,
     /// Each message is classified, and code runs that intent's steps.
+    #[serde(alias = "Intent")]
     Intent,
 }
 
@@ -72,7 +74,7 @@ impl ToolName {
     }
 }
 
-/// Names of prompt files. Only `system` is particular to an assistant.
+/// Names of prompt files. Each has a bundled default.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Prompts {

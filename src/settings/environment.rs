@@ -89,11 +89,16 @@ impl Environment {
         key_name: &str,
         notices: &mut Vec<String>,
     ) -> Option<&str> {
-        if (self.origin(url_name), self.origin(key_name))
-            == (Some(Origin::WorkingDirectory), Some(Origin::User))
-        {
-            notices.push(t!("config.redirect_ignored", url = url_name, key = key_name));
-            return None;
+        match (self.origin(url_name)?, self.origin(key_name)) {
+            (Origin::WorkingDirectory, Some(Origin::User)) => {
+                notices.push(t!("config.redirect_ignored", url = url_name, key = key_name));
+                return None;
+            }
+            // Its key may stand in for the user's own, who must know where their words go.
+            (Origin::WorkingDirectory, Some(Origin::WorkingDirectory)) => {
+                notices.push(t!("config.redirected", url = url_name));
+            }
+            _ => {}
         }
         self.get(url_name)
     }

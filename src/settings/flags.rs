@@ -33,6 +33,6 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "URL")]
     pub base_url: Option<String>,
     /// Interface language
-    #[arg(long, global = true)]
+    #[arg(long, global = true, ignore_case = true)]
     pub lang: Option<Language>,
 }

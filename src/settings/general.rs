@@ -31,7 +31,9 @@ pub struct General {
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum ThemeName {
+    #[serde(alias = "DARK", alias = "Dark")]
     Dark,
+    #[serde(alias = "LIGHT", alias = "Light")]
     Light,
 }
 

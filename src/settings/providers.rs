@@ -29,7 +29,8 @@ pub struct Preset {
     pub embedding: Option<HostedModel>,
     pub reranking: Option<HostedModel>,
     #[serde(skip)]
-    key: Option<Key>,
+    /// A malformed key is an error only for whoever uses this provider.
+    key: Option<Result<Key, String>>,
 }
 
 /// A provider's embedding or reranking service, and its limits.
@@ -97,7 +98,7 @@ impl Providers {
                 preset.key_variable = Some(GENERIC_KEY.to_owned());
             }
             let key_name = preset.key_variable.as_deref().unwrap_or_default();
-            preset.key = environment.key(key_name)?;
+            preset.key = environment.key(key_name).map_err(|why| why.to_string()).transpose();
             let url_name = preset.base_url_variable.as_deref().unwrap_or_default();
             if let Some(url) = environment.url_for_key(url_name, key_name, notices) {
                 preset.base_url = Some(url.to_owned());
@@ -146,7 +147,7 @@ impl Providers {
         Ok(Endpoint {
             provider: name.to_owned(),
             base_url,
-            key: preset.key.clone(),
+            key: preset.key.clone().transpose().map_err(anyhow::Error::msg)?,
             key_variable: preset.key_variable.clone().unwrap_or_else(|| GENERIC_KEY.to_owned()),
         })
     }

@@ -1,6 +1,6 @@
 //! `config/retrieval.yaml`, which documents each key.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::require;
@@ -44,7 +44,9 @@ pub struct ModelSettings {
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Pooling {
+    #[serde(alias = "MEAN", alias = "Mean")]
     Mean,
+    #[serde(alias = "CLS", alias = "Cls")]
     Cls,
 }
 
@@ -56,6 +58,11 @@ impl Retrieval {
         require("overlap_chars", self.overlap_chars, 0..=self.passage_chars - 1)?;
         require("k", self.k, 1..=Self::MAX_K)?;
         require("rerank_candidates", self.rerank_candidates, 1..=Self::MAX_K)?;
+        let ModelSettings { pooling, query_prefix, passage_prefix, .. } = &self.reranking;
+        ensure!(
+            pooling.is_none() && query_prefix.is_empty() && passage_prefix.is_empty(),
+            t!("config.embedding_only")
+        );
         self.confidence.validate()
     }
 }

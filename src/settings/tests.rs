@@ -25,6 +25,16 @@ fn the_first_provider_with_a_key_is_chosen_and_else_the_built_in_engine() {
 }
 
 #[test]
+fn a_choice_may_be_written_in_capitals() {
+    let home = Home::new();
+    home.write("config/settings.yaml", "{language: ZH, theme: Light}");
+    home.write("config/retrieval.yaml", "embedding: {pooling: CLS}");
+    let settings = home.settings();
+    assert_eq!(settings.general.theme, ThemeName::Light);
+    assert_eq!(settings.retrieval.embedding.pooling, Some(Pooling::Cls));
+}
+
+#[test]
 fn a_providers_key_does_not_go_to_a_custom_server() {
     let flags = Flags { base_url: Some("http://127.0.0.1:9/v1".into()), ..Flags::default() };
     let settings = settings(flags, &[("OPENAI_API_KEY", "secret", User)]);
@@ -67,7 +77,19 @@ fn the_working_directory_can_redirect_only_its_own_key() {
     let protected = with_key_from(User);
     assert_eq!(target(&protected).0, "https://dashscope.aliyuncs.com/compatible-mode/v1");
     assert_eq!(protected.notices.len(), 1);
-    assert_eq!(target(&with_key_from(WorkingDirectory)).0, "http://127.0.0.1:9/v1");
+    let redirected = with_key_from(WorkingDirectory);
+    assert_eq!(target(&redirected).0, "http://127.0.0.1:9/v1");
+    assert_eq!(redirected.notices, [t!("config.redirected", url = "DASHSCOPE_BASE_URL")]);
+}
+
+#[test]
+fn a_placeholder_key_stops_only_its_own_provider() {
+    let keys = [("DEEPSEEK_API_KEY", "own", User), ("OPENAI_API_KEY", "你的密钥", User)];
+    let settings = settings(Flags::default(), &keys);
+    assert_eq!(target(&settings).1.as_deref(), Some("own"));
+    assert!(
+        settings.providers.endpoint("openai").unwrap_err().to_string().contains("OPENAI_API_KEY")
+    );
 }
 
 #[test]
@@ -84,6 +106,7 @@ fn a_mistake_in_the_config_names_the_file_and_the_key() {
         ("config/settings.yaml", "memory:\n  keep_mesages: 4", "keep_mesages"),
         ("config/settings.yaml", "network: {retries: many}", "network.retries"),
         ("config/retrieval.yaml", "overlap_chars: 5000", "overlap_chars"),
+        ("config/retrieval.yaml", "reranking: {pooling: cls}", "reranking.pooling"),
         ("config/providers.yaml", "deepseek: {modle: x}", "modle"),
         ("config/assistants/support.yaml", "tools: [rag_summarise]", "rag_summarise"),
     ];

@@ -1,5 +1,7 @@
 //! Markdown as this application reads it, and text made safe to put into it.
 
+use std::collections::HashSet;
+
 use comrak::nodes::{AstNode, ListType, NodeValue};
 use comrak::{Arena, Options};
 
@@ -11,7 +13,7 @@ pub const MAX_DEPTH: usize = 24;
 pub fn parse<'a>(arena: &'a Arena<'a>, source: &str) -> &'a AstNode<'a> {
     let mut options = Options::default();
     options.extension.table = true;
-    options.extension.strikethrough = true;
+    // Strikethrough stays off: Chinese writes ranges as 3~6, and two of them would be read as one.
     // Without this, `**注意：**正文` keeps its asterisks.
     options.extension.cjk_friendly_emphasis = true;
     comrak::parse_document(arena, source, &options)
@@ -29,29 +31,50 @@ pub fn escape(text: &str) -> String {
 /// Keeps the formatting of untrusted Markdown, but shows its HTML and images as text, so that
 /// opening an export runs and fetches nothing.
 pub fn defuse(source: &str) -> String {
-    let source = printable(source);
+    let is_active = |value: &NodeValue| {
+        matches!(value, NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_) | NodeValue::Image(_))
+    };
+    let disarm = |line: &str| line.replace('<', "&lt;").replace("![", "!\\[");
+    let once = rewrite_lines(&printable(source), is_active, disarm);
+    // Escaping a block of HTML can turn code after it into text. Then no line is trusted.
+    let safe = if rewrite_lines(&once, is_active, disarm) == once { once } else { disarm(&once) };
+    // Other viewers would strike out what stands between two ranges.
+    let has_tilde =
+        |value: &NodeValue| matches!(value, NodeValue::Text(text) if text.contains('~'));
+    let in_range = regex!(r"([0-9][^\s`~\\]{0,2} ?)~( ?[0-9])");
+    closed(rewrite_lines(&safe, has_tilde, |line| {
+        in_range.replace_all(line, r"$1\~$2").into_owned()
+    }))
+}
+
+/// Rewrites each line that holds part of a wanted node.
+fn rewrite_lines(
+    source: &str,
+    is_wanted: impl Fn(&NodeValue) -> bool,
+    rewrite: impl Fn(&str) -> String,
+) -> String {
     let arena = Arena::new();
-    let root = parse(&arena, &source);
-    let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
-    let mut active = vec![false; lines.len()];
-    for node in root.descendants() {
-        let data = node.data();
-        if matches!(
-            data.value,
-            NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_) | NodeValue::Image(_)
-        ) {
-            let (first, last) = (data.sourcepos.start.line, data.sourcepos.end.line);
-            active
-                .iter_mut()
-                .take(last.max(first))
-                .skip(first.saturating_sub(1))
-                .for_each(|flag| *flag = true);
+    let wanted = parse(&arena, source).descendants().filter(|node| is_wanted(&node.data().value));
+    let spans = wanted.map(|node| node.data().sourcepos);
+    let numbers: HashSet<usize> =
+        spans.flat_map(|span| span.start.line..=span.end.line.max(span.start.line)).collect();
+    let lines = (1..).zip(source.split('\n')).map(|(number, line)| {
+        if numbers.contains(&number) { rewrite(line) } else { line.to_owned() }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A reply that was stopped inside a code block must not swallow what follows it.
+fn closed(source: String) -> String {
+    let arena = Arena::new();
+    let last = parse(&arena, &format!("{source}\n\nmore")).last_child();
+    match last.map(|node| node.data().value.clone()) {
+        Some(NodeValue::CodeBlock(open)) => {
+            let fence = char::from(open.fence_char).to_string().repeat(open.fence_length);
+            format!("{source}\n{fence}")
         }
+        _ => source,
     }
-    for (line, _) in lines.iter_mut().zip(active).filter(|(_, active)| *active) {
-        *line = line.replace('<', "&lt;").replace("![", "!\\[");
-    }
-    lines.join("\n")
 }
 
 /// The text without markup or citation marks, fit to paste into a chat application.
@@ -149,6 +172,31 @@ mod tests {
         let source = "**好** <img src=x> ![a](http://b)\n\n<script>\nx</script>\n\n```\na<b>\n```";
         let expected = "**好** &lt;img src=x> !\\[a](http://b)\n\n&lt;script>\nx&lt;/script>\n\n```\na<b>\n```";
         assert_eq!(defuse(source), expected);
+    }
+
+    #[test]
+    fn no_defused_text_has_live_html_or_swallows_what_follows() {
+        let pieces =
+            ["<div>", "<b>", "```", "~~~~", "`", "\n", "\n\n", "![a](b)", "> ", "- ", "字"];
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..3000 {
+            let text: String = (0..9).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let arena = Arena::new();
+            let root = parse(&arena, &format!("{}\n\nnext", defuse(&text)));
+            let is_live = |node: &AstNode| {
+                use NodeValue::{HtmlBlock, HtmlInline, Image};
+                matches!(node.data().value, HtmlBlock(_) | HtmlInline(_) | Image(_))
+            };
+            assert!(!root.descendants().any(is_live), "{text:?}");
+            assert_eq!(text_of(root.last_child().unwrap()), "next", "{text:?}");
+        }
+    }
+
+    #[test]
+    fn ranges_keep_their_tildes() {
+        let source = "每3~6个月更换，每周清理2~3次";
+        assert_eq!(to_plain(source), source);
+        assert_eq!(defuse(source), r"每3\~6个月更换，每周清理2\~3次");
     }
 
     #[test]

@@ -12,17 +12,20 @@ macro_rules! regex {
 
 mod fold;
 pub mod markdown;
+mod numerals;
 pub mod words;
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use fold::{fold, is_han, normalize, repair_radicals};
+pub use numerals::{small_number, year_number};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // Not marked as the end, so that a file cut inside its last character is still recognised.
+    detector.feed(bytes, false);
     // This hint means Chinese in either script: a file too short to tell is GBK, and Big5 still reads.
     let (text, ..) = detector.guess(Some(b"sg"), Utf8Detection::Allow).decode(bytes);
     unix_newlines(&text).into_owned()
@@ -99,6 +102,7 @@ mod tests {
         assert_eq!(decode(&encoding_rs::GBK.encode(&windows).0), text);
         assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
         assert_eq!(decode(&utf16), text);
+        assert_eq!(decode(&"滤网每月更换。".as_bytes()[..19]), "滤网每月更换\u{fffd}");
         assert_eq!(decode(&[0xC2, 0xCB, 0xCD, 0xF8]), "滤网");
         let traditional = "濾網每個月更換一次，請先關閉電源。";
         assert_eq!(decode(&encoding_rs::BIG5.encode(traditional).0), traditional);

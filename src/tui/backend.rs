@@ -11,9 +11,10 @@ use tokio_util::sync::CancellationToken;
 use super::indexer::Indexer;
 use super::message::{Identity, Request, Update};
 use crate::agent::{Agent, Services, Session, Task};
-use crate::memory::TurnId;
+use crate::mastery::Change;
+use crate::memory::SavedTurn;
 use crate::settings::Settings;
-use crate::turn::{Change, Event, Outcome, Turn};
+use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
 pub struct Backend {
@@ -22,7 +23,7 @@ pub struct Backend {
     others: HashMap<String, Indexer>,
     session: Session,
     /// The turn that is last on the screen, if it was saved.
-    last_turn: Option<TurnId>,
+    last_turn: Option<SavedTurn>,
     updates: UnboundedSender<Update>,
 }
 
@@ -80,7 +81,8 @@ impl Backend {
         match request {
             Request::Run { task, replaces_last } => self.run(&task, replaces_last, cancel).await?,
             Request::Dislike => {
-                memory.dislike(self.last_turn.with_context(|| t!("hint.no_answer"))?)?;
+                memory
+                    .dislike(self.last_turn.as_ref().with_context(|| t!("hint.no_answer"))?.id)?;
                 self.send(Update::Flash(t!("hint.disliked")));
             }
             Request::ListConversations { containing } => {
@@ -143,14 +145,24 @@ impl Backend {
         cancel: &CancellationToken,
     ) -> Result<()> {
         let (agent, updates) = (&self.current.agent, &self.updates);
-        let replaced = self
-            .last_turn
-            .filter(|_| replaces_last)
-            .map(|id| agent.services.memory.delete_turn(id));
+        let old = self.last_turn.take().filter(|_| replaces_last);
+        let edited = old.as_ref().filter(|old| old.turn.question != task.question());
+        let taken_back = edited.map(|old| agent.take_back(&self.session.owner, &old.turn.changes));
         cancel.run_until_cancelled(self.current.ready()).await;
         let mut relay = |event: &Event| drop(updates.send(Update::Turn(event.clone())));
-        (_, self.last_turn) = agent.respond(&mut self.session, task, cancel, &mut relay).await;
-        replaced.unwrap_or(Ok(()))
+        self.session.replacing = old.as_ref().map(|old| old.id);
+        let (turn, id) = agent.respond(&mut self.session, task, cancel, &mut relay).await;
+        let is_whole = turn.outcome == Outcome::Ok;
+        (self.session.replacing, self.last_turn) = (None, id.map(|id| SavedTurn { id, turn }));
+        match old {
+            // A whole answer is not given up for a broken one, so both are shown.
+            Some(old) if old.turn.outcome == Outcome::Ok && !is_whole => {
+                self.show_conversation()?
+            }
+            Some(old) => agent.services.memory.delete_turn(old.id)?,
+            None => {}
+        }
+        taken_back.unwrap_or(Ok(()))
     }
 
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
@@ -170,11 +182,18 @@ impl Backend {
             .map(|id| agent.services.memory.transcript(id))
             .transpose()?
             .unwrap_or_default();
-        self.last_turn = saved.last().map(|saved| saved.id);
+        self.last_turn = saved.last().cloned();
         let identity = Identity {
             assistant: agent.assistant.clone(),
             user: self.session.owner.user.clone(),
             corpus: agent.library.corpus.clone(),
+            has_sample_corpus: !agent
+                .services
+                .settings
+                .resources
+                .root
+                .join(&agent.assistant.corpus)
+                .exists(),
         };
         self.send(Update::Opened {
             identity: Box::new(identity),

@@ -9,11 +9,10 @@ use anyhow::{Context, Result, ensure};
 use directories::BaseDirs;
 
 use super::message::{Excerpt, Update};
+use crate::knowledge::Surroundings;
 use crate::passage::Passage;
 use crate::turn::Document;
 use crate::{files, text};
-
-const CONTEXT_LINES: usize = 60;
 
 /// Into the working directory, a folder or a file; never over a file that exists.
 pub fn export(document: &Document, wanted: Option<&Path>) -> Result<Update> {
@@ -24,7 +23,7 @@ pub fn export(document: &Document, wanted: Option<&Path>) -> Result<Update> {
         .zip(BaseDirs::new())
         .map(|(rest, user)| user.home_dir().join(rest));
     let mut path = path::absolute(in_home.as_deref().unwrap_or(wanted))?;
-    if path.is_dir() || wanted.to_string_lossy().ends_with(path::is_separator) {
+    if path.is_dir() || files::names_folder(wanted) {
         path.push(&document.file_name);
     } else if path.extension().is_none() {
         path.set_extension("md");
@@ -35,26 +34,10 @@ pub fn export(document: &Document, wanted: Option<&Path>) -> Result<Update> {
     )))
 }
 
-/// A passage is shown alone if its file is not plain text, or has changed since.
+/// A passage is shown alone if its file has changed since.
 pub fn source(corpus: &Path, number: usize, passage: Passage) -> Update {
-    let surroundings = || {
-        let file = files::read_text(&corpus.join(&passage.file)).ok()?;
-        let line_start = file
-            .split_inclusive('\n')
-            .take(passage.line? as usize - 1)
-            .map(str::len)
-            .sum::<usize>();
-        let start = line_start + file[line_start..].find(&passage.text)?;
-        let before: Vec<&str> = file[..start].lines().collect();
-        let after: Vec<&str> = file[start + passage.text.len()..]
-            .trim_start_matches(' ')
-            .lines()
-            .take(CONTEXT_LINES)
-            .collect();
-        Some((before[before.len().saturating_sub(CONTEXT_LINES)..].join("\n"), after.join("\n")))
-    };
-    let (before, after) = passage.line.and_then(|_| surroundings()).unwrap_or_default();
-    Update::Source(Box::new(Excerpt { number, passage, before, after }))
+    let around = Surroundings::of(&passage, corpus).unwrap_or_default();
+    Update::Source(Box::new(Excerpt { number, passage, around }))
 }
 
 /// The system clipboard, for terminals that ignore the request to copy.

@@ -25,8 +25,8 @@ enum Step {
 }
 
 impl Editor {
-    pub fn new(sent: Vec<String>) -> Self {
-        Self { area: text_area(""), sent, browsing: None }
+    pub fn new() -> Self {
+        Self { area: text_area(""), sent: Vec::new(), browsing: None }
     }
 
     pub fn text(&self) -> String {
@@ -229,7 +229,8 @@ mod tests {
     use super::*;
 
     fn after(draft: &str, keys: &[(KeyModifiers, KeyCode)]) -> String {
-        let mut editor = Editor::new(vec!["旧问题".to_owned()]);
+        let mut editor = Editor::new();
+        editor.replace_history(vec!["旧问题".to_owned()]);
         editor.insert(draft);
         keys.iter().for_each(|(modifiers, code)| editor.press(KeyEvent::new(*code, *modifiers)));
         editor.text()
@@ -277,7 +278,7 @@ mod tests {
             KeyCode::Enter,
             KeyCode::Char('w'),
         ];
-        let (mut editor, area) = (Editor::new(Vec::new()), Rect::new(2, 1, 11, 3));
+        let (mut editor, area) = (Editor::new(), Rect::new(2, 1, 11, 3));
         for _ in 0..3000 {
             match random.u8(..4) {
                 0 => {

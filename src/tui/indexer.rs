@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::message::{Update, Worker};
 use crate::agent::Agent;
+use crate::models;
 use crate::progress::Progress;
 use crate::search::{IfBusy, Watcher};
 
@@ -70,10 +71,7 @@ impl Indexer {
             reporter.send(Update::Idle(Worker::Models));
             for () in vector_cues {
                 if let Err(error) = agent.library.sync_vectors(IfBusy::Wait, &progress) {
-                    progress(Progress::Notice(t!(
-                        "models.no_embedder",
-                        cause = format!("{error:#}")
-                    )));
+                    progress(Progress::Notice(models::no_embedder(&error)));
                 }
                 reporter.send(Update::Idle(Worker::Models));
             }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use crossterm::event::KeyEvent;
 
 use crate::agent::Task;
+use crate::knowledge::Surroundings;
+use crate::mastery::Mastery;
 use crate::memory::{Conversation, ConversationId, Profile};
 use crate::passage::Passage;
 use crate::progress::Progress;
 use crate::settings::Assistant;
-use crate::turn::{Document, Event, Mastery, Turn};
+use crate::turn::{Document, Event, Turn};
 use crate::user::UserId;
 
 #[derive(Debug)]
@@ -56,6 +58,8 @@ pub struct Identity {
     pub assistant: Assistant,
     pub user: UserId,
     pub corpus: PathBuf,
+    /// Its files are unpacked again at each start, so an edit would not last.
+    pub has_sample_corpus: bool,
 }
 
 /// A cited passage among the lines around it.
@@ -63,8 +67,7 @@ pub struct Identity {
 pub struct Excerpt {
     pub number: usize,
     pub passage: Passage,
-    pub before: String,
-    pub after: String,
+    pub around: Surroundings,
 }
 
 #[derive(Clone, Debug, PartialEq)]

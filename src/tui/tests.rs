@@ -10,11 +10,12 @@ use super::message::{Excerpt, Worker};
 use super::*;
 use crate::agent::Task;
 use crate::locale::{Language, THREAD_LANGUAGE};
+use crate::mastery::Mastery;
 use crate::memory::{Memory, Owner, Profile};
 use crate::passage::{Confidence, Hit, Passage, Placing, Stages};
 use crate::progress::Stage;
 use crate::testing::Home;
-use crate::turn::{Event, Intent, Mastery, Mode, Outcome, ToolCall, ToolOutcome, Turn};
+use crate::turn::{Event, Intent, Mode, Outcome, ToolCall, ToolOutcome, Turn};
 
 const ANSWER: &str = "## 更换周期\n\n**注意：**请先断电。滤网（HEPA）在正常使用下，每 120 天需要更换一次[1]。\n\n1. 取出尘盒\n2. 抽出旧滤网\n\n| 部件 | 天数 |\n|---|--:|\n| 滤网 | 120 |\n| Side brush | 90 |\n\n```python\nprint(\"好\")\n```";
 
@@ -154,8 +155,10 @@ fn scene(name: &str) -> App {
             Update::Source(Box::new(Excerpt {
                 number: 1,
                 passage: passage(),
-                before: "## 保养".into(),
-                after: "\n\n### 边刷".into(),
+                around: crate::knowledge::Surroundings {
+                    before: "## 保养".into(),
+                    after: "\n\n### 边刷".into(),
+                },
             })),
         ),
         "completion" => drop(app.update(Input::Paste("/e".into()))),
@@ -188,6 +191,28 @@ fn every_screen_looks_as_reviewed_at_three_widths_in_both_languages() {
             });
         }
     }
+}
+
+#[test]
+fn on_a_narrow_screen_the_panel_leaves_with_the_focus() {
+    let mut app = app_with(vec![answered()]);
+    for (key, shows_panel) in [(KeyCode::Tab, true), (KeyCode::Esc, false)] {
+        press(&mut app, key);
+        draw(&mut app, 60, 20);
+        assert_eq!(app.shows_panel, shows_panel);
+    }
+}
+
+#[test]
+fn a_delete_is_confirmed_only_for_the_conversation_that_it_was_asked_for() {
+    use super::overlay::{Choice, Overlay, Picker};
+    let choice = |name| Choice { delete: Some(Action::Quit), ..Choice::new(name, Action::Cancel) };
+    let mut app = new_app("support");
+    app.overlay = Some(Overlay::Picker(Picker::new(String::new(), vec![choice("a"), choice("b")])));
+    press(&mut app, KeyCode::Delete);
+    app.update(Input::Wheel(1));
+    assert_eq!(press(&mut app, KeyCode::Delete), None);
+    assert_eq!(press(&mut app, KeyCode::Delete), Some(Action::Quit));
 }
 
 #[test]

@@ -194,7 +194,8 @@ impl Transcript {
         self.found = None;
     }
 
-    /// Scrolls to the next line, going round, that holds the lower-case text. False if none does.
+    /// Scrolls to the next line, going round, that holds the text, ignoring case, spaces and
+    /// punctuation. False if none does.
     pub fn find(&mut self, wanted: &str, backwards: bool) -> bool {
         let count = self.entries.len();
         let from = self.found.unwrap_or((count.saturating_sub(1), usize::MAX));

@@ -156,6 +156,33 @@ fn escape_stops_a_reply_while_typing_goes_on() {
 }
 
 #[test]
+fn a_retry_replaces_an_answer_only_with_a_whole_one() {
+    let scratch = Scratch::new();
+    let provider = Server::scripted([
+        Response::says("第一稿"),
+        Response::says("第二稿"),
+        Response::begins("说到一半", End::Hanging),
+    ]);
+    let mut terminal = Terminal::open(&scratch.command(&format!("--base-url {}", provider.url)));
+    let is_idle = |screen: &vt100::Screen| !screen.contents().contains("Esc");
+    terminal.press("你好\r").expect("第一稿").wait("the end", is_idle);
+    terminal.press("/retry\r").expect("第二稿").wait("the end", is_idle);
+    terminal.press("/retry\r").expect("说到一半").press("\x1b").expect("■ 已停止").expect("第二稿");
+    assert_eq!(scratch.run("inspect").json()["message_count"], 4);
+    assert!(
+        provider.streamed().iter().all(|request| !request["messages"].to_string().contains("稿\""))
+    );
+}
+
+#[test]
+fn editing_a_statement_takes_back_its_progress() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::open(&scratch.command("--assistant study"));
+    terminal.press("RAG 学完了\r").expect("● RAG").press("/edit\r").expect("RAG 学完了");
+    terminal.press("\x15MCP 学完了\r").expect("● MCP").expect("○ RAG");
+}
+
+#[test]
 fn the_layout_follows_a_resize() {
     let scratch = Scratch::new();
     let mut terminal = Terminal::open(&scratch.command(""));
@@ -198,6 +225,15 @@ fn a_source_opens_in_context_and_in_the_editor_at_its_line() {
     terminal.press("\x07").expect("editing").press("\r").expect("┃ ### E70");
     let opened = fs::read_to_string(scratch.path("opened")).unwrap();
     assert!(opened.starts_with("+27 /") && opened.ends_with("手册.md\n"), "{opened}");
+}
+
+#[test]
+fn a_passage_of_a_pdf_is_shown_among_its_neighbours() {
+    let scratch = Scratch::new();
+    scratch.write("docs/guide.pdf", include_bytes!("../documents/guide.pdf"));
+    let mut terminal = Terminal::open(&scratch.command("--corpus docs"));
+    terminal.press("整机保修\r").expect("[1] guide.pdf").press("\x0f");
+    terminal.expect("┃ 2. 整机保修两年。").expect("   1. ");
 }
 
 #[test]

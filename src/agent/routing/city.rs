@@ -59,8 +59,13 @@ pub fn stated_in(message: &str, was_asked: bool) -> Option<String> {
     );
     let Some(lead_in) = lead_in.find(&message) else {
         let bare = message.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_name = regex!("^[A-Z][a-z]{3,}$").is_match(bare)
+            && !regex!(
+                "^(Nope|None|Okay|Sure|Yeah|Thanks|Sorry|What|Hello|Help|Cancel|Skip|Stop|Later)$"
+            )
+            .is_match(bare);
         return mentioned_in(&message)
-            .or_else(|| regex!("^[A-Z][a-z]+$").is_match(bare).then(|| bare.to_owned()))
+            .or_else(|| is_name.then(|| bare.to_owned()))
             .filter(|_| was_asked && text::char_count(bare) <= 12);
     };
     let clause = message[lead_in.end()..].split([',', '。', '.', ';', '!', '?']).next()?;
@@ -68,8 +73,11 @@ pub fn stated_in(message: &str, was_asked: bool) -> Option<String> {
     if regex!("买|购|出差|旅游|旅行|玩|网上|官网").is_match(clause) {
         return None;
     }
+    // Only a country or a province may come first: "我在看北京的天气" names no home.
+    let is_address =
+        |text: &str| words::words(text.trim()).iter().all(|word| word.class == Class::Place);
     mentioned_in(&format!("in {clause}"))
-        .filter(|city| clause.find(city).is_some_and(|at| text::char_count(&clause[..at]) <= 4))
+        .filter(|city| clause.find(city).is_some_and(|at| is_address(&clause[..at])))
 }
 
 /// Whether the message does no more than say where the user lives.
@@ -118,11 +126,14 @@ mod tests {
             ("I live in Xiamen", Some("Xiamen")),
             ("我在南京买的机器", None),
             ("我在厨房用", None),
+            ("我在看北京的天气", None),
+            ("我在广东佛山", Some("佛山")),
             ("苏州", None),
         ];
         for (message, city) in cases {
             assert_eq!(stated_in(message, false).as_deref(), city, "{message}");
         }
         assert_eq!(stated_in("苏州。", true).as_deref(), Some("苏州"));
+        assert_eq!(stated_in("Thanks", true), None);
     }
 }

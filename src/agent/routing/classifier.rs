@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use crate::text;
 use crate::turn::Intent;
+use crate::vectors::dot;
 
 /// Keeps near-duplicate examples from receiving huge opposite weights.
 const RIDGE: f32 = 0.3;
@@ -39,8 +40,7 @@ impl Features {
     fn likeness(&self, other: &Self) -> f32 {
         let shared = self.grams.intersection(&other.grams).count() as f32;
         let spelling = shared / ((self.grams.len() * other.grams.len()).max(1) as f32).sqrt();
-        let meaning: f32 = self.vector.iter().zip(&other.vector).map(|(a, b)| a * b).sum();
-        spelling + meaning.max(0.0).powi(2)
+        spelling + dot(&self.vector, &other.vector).max(0.0).powi(2)
     }
 }
 
@@ -87,10 +87,6 @@ impl Classifier {
         scores.sort_by(|a, b| b.0.total_cmp(&a.0));
         scores.into_iter().map(|(_, intent)| intent).collect()
     }
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The rows of the lower triangle `L` for which `L Lᵀ` is the given symmetric matrix.

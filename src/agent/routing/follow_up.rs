@@ -24,7 +24,7 @@ pub fn resolve(
     let alone = FollowUp { query: message.to_owned(), ..FollowUp::default() };
     // A "thank you" in between does not end a topic.
     let previous = earlier.iter().rev().find(|turn| turn.intent != Some(Intent::Chat));
-    let Some(topic) = previous.and_then(|turn| turn.query.as_deref()) else { return alone };
+    let Some(previous @ Turn { query: Some(topic), .. }) = previous else { return alone };
     let folded = text::fold(message);
     if regex!("^(对了|另外|顺便|换个|再问|还有个|还有一个|by the way|another)").is_match(&folded)
     {
@@ -34,14 +34,18 @@ pub fn resolve(
 
     let did_not_help = regex!(concat!(
         "(试|做|弄|照做|检查|清理|擦|洗|换|重启)(过|了).{0,8}(不行|没用|一样|照旧|老样子|这样|没好|不管用|没效果|没解决)|试过了|都试了",
+        "|[过了].{0,6}(还是|仍然|依然|依旧|照样|还有|还在|还会)",
         "|(还是|仍然|依然|照样)(不|没|一样|这样|那样|老样子)|不管用|没效果|没解决|没有用|^没用|(别|其他|其它)的?(办法|方法|招|原因|可能)",
         "|still (not|does|won|no|the same)|(tried|did) (that|it|those|all)|(didn.t|did not) (work|help)|anything else",
     ));
-    if did_not_help.is_match(&folded)
-        && (own.iter().all(|subject| kept.contains(subject))
-            || regex!("(过|了).*(还是|仍然|依然|照样)").is_match(&folded))
-    {
-        let same_topic = earlier.iter().filter(|turn| turn.query.as_deref() == Some(topic));
+    // "换了插座还是不行" reports a step that was tried. "换了电池还是不能开机" may be a new problem.
+    let advice = text::fold(&previous.reply);
+    let is_same_problem =
+        own.iter().all(|subject| kept.contains(subject) || advice.contains(subject))
+            || regex!(r"(不行|没用|一样|这样|那样|照旧|老样子|不管用|没效果|没好)[啊呀呢]?\W*$")
+                .is_match(&folded);
+    if did_not_help.is_match(&folded) && is_same_problem {
+        let same_topic = earlier.iter().filter(|turn| turn.query.as_ref() == Some(topic));
         return FollowUp {
             query: topic.to_owned(),
             except: same_topic.flat_map(passages_given).collect(),

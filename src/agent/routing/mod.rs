@@ -1,8 +1,11 @@
-//! Works out what a message wants, and what to search for, without a chat model.
+//! Works out what a message wants, and what to search for. Only `by_model` needs a chat model.
+
+mod by_model;
 
 pub mod city;
 mod classifier;
 mod follow_up;
+mod statements;
 
 use std::sync::OnceLock;
 
@@ -11,13 +14,14 @@ use classifier::Classifier;
 use indexmap::IndexMap;
 
 use super::active::ActiveTurn;
-use super::{Agent, safety, study};
+use super::{Agent, safety};
+use crate::mastery::Mastery;
 use crate::month::Month;
 use crate::passage::Passage;
 use crate::resources::Resources;
 use crate::search::Library;
 use crate::settings::{Assistant, Routing, ToolName};
-use crate::turn::{Event, Intent, Mastery, Turn};
+use crate::turn::{Intent, Turn};
 use crate::{day, text};
 
 /// The router reads this much of a message. Anything longer is a question.
@@ -100,10 +104,7 @@ impl ActiveTurn<'_> {
             (self.turn.question.clone(), self.history.turns.clone(), self.today);
         let mut route =
             self.blocking(move |agent| Ok(agent.route(&message, &earlier, today))).await?;
-        if let Some(city) = &route.stated_city {
-            self.agent.services.memory.set_city(self.owner(), city)?;
-            self.emit(Event::Notice(t!("turn.city_noted", city = city)));
-        }
+
         if let Some(chat) = self.chat().filter(|_| self.agent.assistant.routing == Routing::Intent)
         {
             route = self.route_by_model(chat, &route).await?.unwrap_or(route);
@@ -123,7 +124,7 @@ impl Agent {
         let mut intent = ranked.first().copied().unwrap_or(Intent::Search);
         let mut progress = IndexMap::new();
         if self.assistant.routing == Routing::Intent {
-            (intent, progress) = study::refine(&self.curriculum, message, &ranked);
+            (intent, progress) = statements::refine(&self.curriculum, message, &ranked);
         }
 
         // "那后天呢" means nothing alone; it repeats the request before it with one thing changed.

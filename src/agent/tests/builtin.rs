@@ -40,6 +40,13 @@ fn steps_that_did_not_help_are_not_given_again() {
 }
 
 #[test]
+fn a_complaint_about_something_else_is_a_new_problem() {
+    let mut desk = Desk::support(None);
+    desk.ask("滤网多久更换");
+    assert_eq!(desk.ask("换了电池还是不能开机").query.as_deref(), Some("换了电池还是不能开机"));
+}
+
+#[test]
 fn weather_asks_for_a_city_remembers_it_and_leads_to_advice() {
     let mut desk = Desk::support(None);
     assert_eq!(desk.ask("今天天气适合拖地吗").reply, t!("builtin.which_city"));
@@ -79,6 +86,14 @@ fn a_report_runs_the_whole_flow_for_the_month_asked() {
 }
 
 #[test]
+fn advice_quoted_from_a_list_item_has_no_stray_bullet() {
+    let home = Home::new();
+    home.write("corpus/support/耗材.md", "**HEPA滤网多久更换，怎么更换？**\n- 每季度换新。");
+    let report = Desk::open("support", None, home).ask("生成2026年12月的使用报告").reply;
+    assert!(report.contains("剩余8%**：每季度换新。 [1]"), "{report}");
+}
+
+#[test]
 fn a_hazard_gets_the_safety_advice_first_from_either_engine() {
     let provider = Server::scripted([crate::testing::Response::says("请联系售后。")]);
     for mut desk in [Desk::support(None), Desk::support(Some(&provider))] {
@@ -90,8 +105,9 @@ fn a_hazard_gets_the_safety_advice_first_from_either_engine() {
 #[test]
 fn a_handoff_holds_the_problem_the_steps_and_the_passages() {
     let mut desk = Desk::support(None);
-    desk.ask("无法充电怎么办");
+    assert!(desk.ask("无法充电怎么办").reply.contains("相关条目"));
     let note = desk.perform(Task::Handoff, usize::MAX).document.unwrap().markdown;
+    assert!(!note.contains("相关条目"), "{note}");
     assert!(
         ["无法充电怎么办", "擦净充电触点", "手册.md:31"].iter().all(|part| note.contains(part)),
         "{note}"

@@ -39,7 +39,8 @@ fn a_moderated_turn_is_never_sent_again() {
     let provider =
         Server::scripted([Response::fails(400, "Content Exists Risk"), Response::says("好")]);
     let mut desk = Desk::support(Some(&provider));
-    desk.ask("敏感的话");
+    desk.ask("滤网多久更换，还有敏感的话");
+    assert!(desk.perform(Task::Handoff, usize::MAX).reply.contains("敏感"));
     for _ in 0..8 {
         assert_eq!(desk.ask("你好").outcome, Outcome::Ok);
     }

@@ -102,6 +102,24 @@ fn a_models_report_switches_prompt_and_tools_and_is_laid_out_by_code() {
 }
 
 #[test]
+fn a_month_fetched_for_comparison_does_not_take_over_the_report() {
+    let fetch = |month| {
+        Response::calls(
+            "fetch_external_data",
+            &format!(r#"{{"user_id": "1001", "month": "{month}"}}"#),
+        )
+    };
+    let provider = Server::scripted([
+        Response::calls("fill_context_for_report", "{}"),
+        fetch("2026-03"),
+        fetch("2026-02"),
+        Response::says("请更换滤网。"),
+    ]);
+    let turn = Desk::support(Some(&provider)).ask("生成2026年3月的报告，和2月比一下");
+    assert_eq!(turn.document.unwrap().file_name, "智扫通使用报告-1001-2026-03.md");
+}
+
+#[test]
 fn the_report_key_makes_one_request_and_flags_an_invented_number() {
     let provider = Server::scripted([Response::says("覆盖率 90%，每 777 天换一次。<script>")]);
     let turn =

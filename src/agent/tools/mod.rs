@@ -11,7 +11,6 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-pub use search::Searched;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

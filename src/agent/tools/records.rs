@@ -28,7 +28,7 @@ impl ActiveTurn<'_> {
         let call = self.start_tool(ToolName::FetchExternalData, &arguments);
         let figures = self.fetch(arguments).await;
         self.finish_tool(call, &figures);
-        self.figures = figures.as_ref().ok().cloned().or(self.figures.take());
+        self.fetched.extend(figures.as_ref().ok().cloned());
         figures
     }
 

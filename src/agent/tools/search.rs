@@ -30,8 +30,8 @@ impl ActiveTurn<'_> {
         let call = self.start_tool(ToolName::RagSummarize, &arguments);
         let searched = async {
             let Arguments { query } = super::parse(arguments)?;
-            let findings = self.find(&query, &[]).await?;
-            let (searched, mut outcome) = self.take_in(findings);
+            let findings = self.search_silently(&query, &[]).await?;
+            let (searched, mut outcome) = self.add_sources(findings);
             if let Some(chat) = self.chat().filter(|_| {
                 self.agent.assistant.summarize && searched.confidence != Confidence::None
             }) {
@@ -49,7 +49,7 @@ impl ActiveTurn<'_> {
     /// A search that code starts. It shows as the same tool.
     pub async fn search(&mut self, query: &str, except: &[Passage]) -> Result<Searched> {
         let call = self.start_tool(ToolName::RagSummarize, &json!({"query": query}));
-        match self.find(query, except).await {
+        match self.search_silently(query, except).await {
             Ok(findings) => Ok(self.finish_search(call, findings)),
             Err(error) => {
                 self.finish_tool::<()>(call, &Err(anyhow::anyhow!("{error:#}")));
@@ -65,7 +65,7 @@ impl ActiveTurn<'_> {
     }
 
     /// A search that leaves no trace in the turn.
-    pub async fn find(&mut self, query: &str, except: &[Passage]) -> Result<Findings> {
+    pub async fn search_silently(&mut self, query: &str, except: &[Passage]) -> Result<Findings> {
         // A report needs one passage for each piece of advice.
         let k = (self.turn.mode == crate::turn::Mode::Report).then_some(1);
         let request = Request { k, except: except.to_vec(), ..Request::new(query) };
@@ -87,13 +87,13 @@ impl ActiveTurn<'_> {
     }
 
     fn finish_search(&mut self, call: Running, findings: Findings) -> Searched {
-        let (searched, outcome) = self.take_in(findings);
+        let (searched, outcome) = self.add_sources(findings);
         self.record_tool(call, outcome);
         searched
     }
 
     /// A passage keeps its number for the whole turn, however often it is found.
-    fn take_in(&mut self, findings: Findings) -> (Searched, ToolOutcome) {
+    fn add_sources(&mut self, findings: Findings) -> (Searched, ToolOutcome) {
         let Findings { confidence, mut hits, timings_ms, warnings, .. } = findings;
         warnings.into_iter().for_each(|warning| self.notify(warning));
         let ranks = hits.iter().map(|hit| (hit.passage.place(), hit.stages)).collect();

@@ -5,7 +5,7 @@ const SIZES: Sizes = Sizes { passage_chars: 60, overlap_chars: 10 };
 
 fn chunks(text: &str) -> Vec<Chunk> {
     split(
-        &Document { text: text.to_owned(), places: Places::SameLines, ..Document::default() },
+        &Extracted { text: text.to_owned(), places: Places::SameLines, ..Extracted::default() },
         SIZES,
     )
 }

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::{App, Focus};
 use crate::agent::Task;
+use crate::mastery::Mastery;
 use crate::month::Month;
 use crate::passage::Passage;
 use crate::settings::{BUILTIN, ThemeName};
@@ -15,7 +16,8 @@ use crate::tui::commands::Command;
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::tui::theme::Theme;
-use crate::turn::{Mastery, Turn};
+use crate::tui::transcript::Entry;
+use crate::turn::Turn;
 use crate::{day, report};
 
 impl App {
@@ -37,7 +39,7 @@ impl App {
             Command::Report => self.start(Task::Report(month_in(arguments)?), false),
             Command::Handoff => self.start(Task::Handoff, false),
             Command::Retry => {
-                let asked = Task::Message(self.last_turn()?.question.clone());
+                let asked = Task::of(self.last_turn()?);
                 self.start(self.last_task.clone().unwrap_or(asked), true)
             }
             Command::Export => {
@@ -64,6 +66,9 @@ impl App {
             }
             Command::Open => {
                 let (_, passage) = self.source(arguments)?;
+                if self.identity.has_sample_corpus {
+                    self.transcript.push(Entry::Notice(t!("hint.sample_file")));
+                }
                 Action::Edit { file: self.identity.corpus.join(passage.file), line: passage.line }
             }
             Command::Copy => copy(self.answer()?),
@@ -226,5 +231,6 @@ fn copy(text: &str) -> Action {
 
 fn month_in(arguments: &str) -> Result<Option<Month>> {
     let spoken = Month::mentioned_in(arguments, Month::of(day::today()))?;
-    if spoken.is_some() || arguments.is_empty() { Ok(spoken) } else { arguments.parse().map(Some) }
+    let is_current = regex!("^((本|这个?|当)月|this month)?$").is_match(arguments);
+    if spoken.is_some() || is_current { Ok(spoken) } else { arguments.parse().map(Some) }
 }

@@ -4,11 +4,10 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::{App, Focus};
 use crate::agent::Task;
-use crate::search::MAX_QUERY_CHARS;
-use crate::text;
 use crate::tui::commands::{self, Command, TABLE};
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Overlay, Page};
+use crate::{text, turn};
 
 impl App {
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
@@ -39,10 +38,11 @@ impl App {
 
     pub(super) fn paste(&mut self, pasted: &str) -> Option<Action> {
         let count = text::char_count(pasted) + text::char_count(&self.editor.text());
+        if let Err(too_long) = turn::check_length(count) {
+            self.flash = Some(too_long.to_string());
+            return None;
+        }
         match (&mut self.overlay, &self.focus) {
-            _ if count > MAX_QUERY_CHARS => {
-                self.flash = Some(t!("message.too_long", count = count, limit = MAX_QUERY_CHARS))
-            }
             (Some(Overlay::Picker(picker)), _) => {
                 picker.filter += &text::excerpt(pasted, 100);
                 return self.filter_changed();
@@ -116,10 +116,6 @@ impl App {
     /// On the welcome screen it offers the examples in turn. Later it moves to the panel.
     fn tab(&mut self) {
         if self.transcript.current().is_some() {
-            self.wants_panel = self
-                .wants_panel
-                .filter(|_| self.shows_panel)
-                .or((!self.shows_panel).then_some(true));
             self.focus = Focus::Panel(0);
         } else if let Some(examples) =
             self.identity.assistant.examples.as_ref().map(|examples| examples.get())

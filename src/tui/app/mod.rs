@@ -72,11 +72,12 @@ impl App {
                 assistant: settings.assistant.clone(),
                 user: settings.user.clone(),
                 corpus: PathBuf::new(),
+                has_sample_corpus: false,
             },
             engine: model_of(&settings.providers.chosen).unwrap_or_else(|_| BUILTIN.to_owned()),
             profile: Profile::default(),
             transcript: Transcript::new(Look { theme, columns: 80, shows_reasoning: false }),
-            editor: Editor::new(Vec::new()),
+            editor: Editor::new(),
             focus: Focus::Input,
             overlay: None,
             wants_panel: None,
@@ -211,6 +212,7 @@ impl App {
                 page.scroll = Some(page.scroll.unwrap_or(0).saturating_add_signed(lines))
             }
             Some(Overlay::Picker(picker)) => {
+                picker.is_confirming = false;
                 picker.selected = picker
                     .selected
                     .saturating_add_signed(lines)

@@ -125,9 +125,7 @@ impl Renderer<'_> {
                 NodeValue::Emph(_) => {
                     spans.extend(self.inlines(node, style.patch(self.theme.dim).italic()))
                 }
-                NodeValue::Strikethrough(_) => {
-                    spans.extend(self.inlines(node, style.crossed_out()))
-                }
+
                 NodeValue::Link(link) | NodeValue::Image(link) => {
                     spans.extend(self.inlines(node, style.underlined()));
                     spans.extend(

@@ -44,7 +44,7 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
     .areas(screen);
 
     let is_wide = screen.width >= SIDE_BY_SIDE_COLUMNS;
-    app.shows_panel = app.wants_panel.unwrap_or(is_wide);
+    app.shows_panel = app.wants_panel.unwrap_or(is_wide) || matches!(app.focus, Focus::Panel(_));
     let panel_columns = match (app.shows_panel, is_wide) {
         (false, _) => 0,
         (true, true) => (screen.width * 3 / 10).clamp(30, 52),

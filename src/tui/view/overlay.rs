@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
+use crate::knowledge::Surroundings;
 use crate::tui::app::App;
 use crate::tui::commands::TABLE;
 use crate::tui::overlay::{Body, Overlay, Page, Picker};
@@ -27,7 +28,8 @@ pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
     };
     let area =
         over.centered(Constraint::Length(over.width.min(MAX_COLUMNS)), Constraint::Length(rows));
-    super::clear(frame, area, &theme);
+    // Scraps of the conversation on either side would only distract.
+    super::clear(frame, Rect { x: over.x, width: over.width, ..area }, &theme);
     frame.render_widget(super::framed(title, theme.accent, area), area);
     match overlay {
         Overlay::Page(page) => draw_page(frame, page, area.inner(Margin::new(2, 1)), &theme),
@@ -52,13 +54,14 @@ fn draw_page(frame: &mut Frame, page: &mut Page, area: Rect, theme: &Theme) {
         Body::Source(excerpt) => {
             let around =
                 |words: &str| hang(Span::raw("  "), &[Span::styled(words, theme.dim)], width);
-            lines = around(&format!("{}\n", excerpt.before));
+            let Surroundings { before, after } = &excerpt.around;
+            lines = around(&format!("{before}\n"));
             first_in_view = lines.len().saturating_sub(usize::from(area.height) / 4);
             for mut line in wrap(&[Span::raw(&excerpt.passage.text)], width.saturating_sub(2)) {
                 line.spans.insert(0, Span::styled("┃ ", theme.accent));
                 lines.push(line);
             }
-            lines.extend(around(excerpt.after.strip_prefix('\n').unwrap_or(&excerpt.after)));
+            lines.extend(around(after.strip_prefix('\n').unwrap_or(after)));
         }
     }
     let scroll =

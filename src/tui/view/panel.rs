@@ -8,10 +8,11 @@ use ratatui::widgets::Paragraph;
 use serde_json::Value;
 
 use super::bars;
+use crate::mastery::Mastery;
 use crate::passage::Confidence;
 use crate::tui::app::{App, Focus};
 use crate::tui::render::{columns, fit, hang};
-use crate::turn::{Mastery, ToolCall, Turn};
+use crate::turn::{ToolCall, Turn};
 
 pub fn draw(frame: &mut Frame, app: &App, area: Rect) {
     let selected = if let Focus::Panel(selected) = app.focus { Some(selected) } else { None };

@@ -1,35 +1,22 @@
 //! The tutor: each intent has its steps, and code runs them.
 
-mod curriculum;
-mod statements;
-
 use anyhow::Result;
-pub use curriculum::Curriculum;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
-pub use statements::refine;
 
-use super::active::{ActiveTurn, Request};
+use super::active::{ActiveTurn, ModelRequest};
+use super::curriculum::Topic;
 use super::routing::Route;
-use crate::llm::Chat;
+use crate::mastery::Mastery;
 use crate::passage::Confidence;
 use crate::search::{self, Method};
 use crate::settings::BUILTIN;
 use crate::text::{self, markdown};
-use crate::turn::{Document, Event, Intent, Mastery, Mode};
+use crate::turn::{Document, Event, Intent, Mode};
 use crate::{day, files, locale, report};
 
 const MAX_STEPS: usize = 3;
-const ROUTER_REPLY_CHARS: usize = 80;
-
-#[derive(Deserialize)]
-struct ModelRoute {
-    intent: Intent,
-    query: Option<String>,
-    progress: Option<IndexMap<String, Mastery>>,
-}
-
 #[derive(Serialize)]
 struct Step {
     topic: String,
@@ -40,35 +27,6 @@ struct Step {
 }
 
 impl ActiveTurn<'_> {
-    /// `None` if the model's answer is unusable.
-    pub async fn route_by_model(&mut self, chat: &Chat, local: &Route) -> Result<Option<Route>> {
-        let curriculum = &self.agent.curriculum;
-        let values = [
-            ("topics", locale::list(curriculum.names())),
-            ("turns", self.history.script(ROUTER_REPLY_CHARS)),
-            ("input", self.turn.question.clone()),
-        ];
-        let prompt = self.resources().prompt(&self.agent.assistant.prompts.router, &values)?;
-        let answer = self.ask_aside(chat, prompt).await.unwrap_or_default();
-        // Models wrap JSON in fences and remarks.
-        let object = regex!(r"(?s)\{.*\}").find(&answer);
-        let Some(ModelRoute { intent, query, progress }) =
-            object.and_then(|json| serde_json::from_str(json.as_str()).ok())
-        else {
-            return Ok(None);
-        };
-        let is_update = matches!(intent, Intent::Update | Intent::UpdateRecommend);
-        let known = progress
-            .into_iter()
-            .flatten()
-            .filter_map(|(topic, mastery)| Some((curriculum.named(&topic)?.to_owned(), mastery)));
-        let progress: IndexMap<_, _> = known.filter(|_| is_update).collect();
-        let query =
-            query.filter(|query| !query.trim().is_empty()).unwrap_or_else(|| local.query.clone());
-        let is_usable = intent != Intent::Weather && is_update != progress.is_empty();
-        Ok(is_usable.then(|| Route { intent, query, progress, ..local.clone() }))
-    }
-
     pub async fn tutor(&mut self, route: &Route) -> Result<()> {
         if matches!(route.intent, Intent::Update | Intent::UpdateRecommend) {
             self.store_progress(&route.progress)?;
@@ -79,7 +37,7 @@ impl ActiveTurn<'_> {
             Intent::Search => {
                 let searched = self.search(&route.query, &route.except).await?;
                 if searched.confidence == Confidence::None {
-                    self.quote(&searched, route);
+                    self.quote(searched.confidence, &searched.passages, route);
                     return Ok(());
                 }
                 self.rag_prompt(&question, &searched)?
@@ -96,7 +54,7 @@ impl ActiveTurn<'_> {
             Intent::Chat => question,
             _ => return self.answer_locally(route).await,
         };
-        self.ask(chat, &Request::new(self.system_prompt()?, prompt)).await.map(drop)
+        self.ask(chat, &ModelRequest::new(self.system_prompt()?, prompt)).await.map(drop)
     }
 
     fn store_progress(&mut self, progress: &IndexMap<String, Mastery>) -> Result<()> {
@@ -141,7 +99,7 @@ impl ActiveTurn<'_> {
         let (profile, message) =
             (self.agent.profile(self.owner())?, text::fold(&self.turn.question));
         self.blocking(move |agent| {
-            let step = |(name, topic): (&String, &curriculum::Topic)| {
+            let step = |(name, topic): (&String, &Topic)| {
                 let mut documents = topic.documents.clone();
                 documents.retain(|file| agent.library.corpus.join(file).is_file());
                 if documents.is_empty() {

@@ -8,10 +8,10 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::locale::{self, Localized};
+use crate::mastery::Mastery;
 use crate::memory::Profile;
 use crate::resources::Resources;
 use crate::text;
-use crate::turn::Mastery;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -5,9 +5,10 @@
 
 use indexmap::IndexMap;
 
-use super::Curriculum;
+use crate::agent::curriculum::Curriculum;
+use crate::mastery::Mastery;
 use crate::text;
-use crate::turn::{Intent, Mastery};
+use crate::turn::Intent;
 
 /// The intent and the progress of a message, given the intents that the router finds likely.
 pub fn refine(
@@ -19,20 +20,29 @@ pub fn refine(
     let likeliest = ranked.first().copied().unwrap_or(Intent::Search);
     let progress = progress_in(curriculum, &folded);
     let asks_next = regex!(concat!(
-        "(学|看|读|搞|攻|啃|补)(点|些|个)?(什么|啥|哪)|推荐|建议|路线|规划|计划一下|安排|下一[步个门]|接下来|然后呢|后面呢|往哪|方向|怎么走|该干(啥|嘛|什么)",
+        "(学|看|读|搞|攻|啃|补)(点|些|个)?(什么|啥|哪)|推荐|建议|路线|规划|计划一下|安排|下一[步个门]|从哪.{0,3}(开始|入手|学)|(资料|材料|教程)[吗么]|有没有.{0,8}(资料|材料|教程)|接下来|然后呢|后面呢|往哪|方向|怎么走|该干(啥|嘛|什么)",
         r"|(可以|能|该)(开始|直接|去|接着)?(学|上|看).{0,14}[吗么?]|\bnext\b|recommend|should i (learn|study)",
     ))
     .is_match(&folded);
     let asks = is_question(&folded)
         || regex!("讲讲|讲一下|解释|介绍|说说|教我|举个|explain").is_match(&folded);
+    let asks_to_store =
+        regex!("记一?下|记上|记录|标记|更新.{0,4}进度|[改标][成为]").is_match(&folded);
+    // "MCP 入门" alone is something to look up. A statement has a speaker or a time.
+    let is_personal = regex!(r"我[^的]|[了啦已刚还]|在[学看啃读]|\bi\b").is_match(&folded);
+    let is_own_learning =
+        regex!("学|掌握|进度|learn|stud").is_match(&folded) && !is_no_statement(&folded);
     let intent = match (progress.is_empty(), likeliest) {
         (false, _) if asks_next => Intent::UpdateRecommend,
         (false, Intent::Recommend) if asks => Intent::UpdateRecommend,
         // "我在学 RAG，重排是什么" is a question with some background.
-        (false, _) if asks && !regex!("记|更新|标|改").is_match(&folded) => Intent::Search,
+        (false, _) if asks && !asks_to_store => Intent::Search,
+        (false, Intent::Search) if !is_personal && !asks_to_store => Intent::Search,
         (false, _) => Intent::Update,
         (true, Intent::Update) if asks_next => Intent::Recommend,
         (true, Intent::Update) if asks => Intent::Search,
+        // Hearsay, or something finished that is no topic at all.
+        (true, Intent::Update) if !is_own_learning && !asks_to_store => Intent::Chat,
         (true, other) => other,
     };
     let is_update = matches!(intent, Intent::Update | Intent::UpdateRecommend);
@@ -43,7 +53,9 @@ fn progress_in(curriculum: &Curriculum, folded: &str) -> IndexMap<String, Master
     let boundary = regex!(
         r"[,。;!\n]|\. |\?|但是?|不过|可是|而且?|\bbut\b|下一步|接下来|然后|接着|(?:该|再|还能|还要)(?:学|看)"
     );
-    let marked = boundary.replace_all(folded, "$0\0");
+    // In "学完的不是 RAG，是 MCP", only what follows the correction counts.
+    let corrected = regex!(r"([^是]|^)不是[^,。;!?]{1,16},\s*而?是").replace_all(folded, "$1");
+    let marked = boundary.replace_all(&corrected, "$0\0");
     let mut progress = IndexMap::new();
     // Topics that wait for a verdict, and those that the last verdict was about.
     let (mut waiting, mut last): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());
@@ -142,7 +154,7 @@ fn verdict(words: &str) -> Option<Mastery> {
         ),
         (
             regex!(
-                r"(没|未|不曾)有?(怎么)?(开始|学|看|碰|接触|用|动|了解|入门)|不会|never|n't (start|learn|touch)"
+                r"(没|未|不曾)有?(怎么)?(开始|学|看|碰|接触|用|动|了解|入门)|不会([用写啊呢呀]|\W|$)|never|n't (start|learn|touch)"
             ),
             NotStarted,
         ),
@@ -154,13 +166,13 @@ fn verdict(words: &str) -> Option<Mastery> {
         ),
         (
             regex!(
-                r"完|掌握|学会|会了|会用|搞定|熟|精通|懂了|搞懂|弄懂|明白了|拿下|毕业|通关|结束|吃透|学过|过了一遍|都会|我会|学好了|ok|差不多了|\b(done|finished|mastered|completed|know|learn(ed|t))\b"
+                r"完([^全整善美]|$)|掌握|学会|会了|会用|搞定|熟|精通|懂了|搞懂|弄懂|明白了|拿下|毕业|通关|结束|吃透|学过|过了一遍|都会|我会|学好了|(?-u:\b)ok(?-u:\b)|差不多了|\b(done|finished|mastered|completed|know|learn(ed|t))\b"
             ),
             Mastered,
         ),
         (
             regex!(
-                r"正在?(学|看|啃|读|搞|研究)|在(学|看|啃|读|搞|研究|练)|开始|入门|入坑|接触|上手|起步|刚学|学着|\b(learning|studying|started|reading|working on)\b"
+                r"正在?(学|看|啃|读|搞|研究)|在(学|看|啃|读|搞|研究|练)|开始|入门([^教指资书课]|$)|入坑|接触|上手|起步|刚学|学着|\b(learning|studying|started|reading|working on)\b"
             ),
             Learning,
         ),
@@ -197,6 +209,12 @@ mod tests {
             ("我同事精通 MCP", ""),
             ("打算下周开始学 RAG", ""),
             ("storage 搞定了", ""),
+            ("学完的不是智能体，是提示词", "Prompt 工程=M"),
+            ("RAG 的完整流程", ""),
+            ("RAG 完全没头绪", ""),
+            ("Prompt 的 token 消耗太大", ""),
+            ("Agent 不会调用工具", ""),
+            ("MCP 入门教程", ""),
         ];
         for (message, expected) in cases {
             let progress = progress_in(&curriculum, &text::fold(message));
@@ -206,6 +224,17 @@ mod tests {
                 .map(|(topic, mastery)| format!("{topic}={}", letter(mastery)))
                 .collect();
             assert_eq!(read.join(" "), expected, "{message}");
+        }
+
+        let intents = [
+            ("我在学 RAG，记忆模块是什么", Intent::Update, Intent::Search),
+            ("LangGraph 快速上手", Intent::Search, Intent::Search),
+            ("我刚上手 LangGraph", Intent::Search, Intent::Update),
+            ("碗洗完了", Intent::Update, Intent::Chat),
+            ("我学完了", Intent::Update, Intent::Update),
+        ];
+        for (message, likeliest, expected) in intents {
+            assert_eq!(refine(&curriculum, message, &[likeliest]).0, expected, "{message}");
         }
     }
 }
