@@ -36,7 +36,7 @@ def synthetic_vectors(count: int) -> NDArray[np.float32]:
 
 
 def number_in(text: str) -> int:
-    return int(re.findall(r"\d+", text)[0])
+    return int(re.findall(r"\d+", text)[-1])
 
 
 def measure(count: int) -> dict[str, str]:
