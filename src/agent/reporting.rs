@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::active::{ActiveTurn, ModelRequest};
 use crate::month::Month;
-use crate::passage::Passage;
+use crate::passage::{self, Passage};
 use crate::provider::Failure;
 use crate::report::{self, Figures, Layout};
 use crate::settings::Routing;
@@ -79,8 +79,7 @@ impl ActiveTurn<'_> {
         }
         let quoted = (1..).zip(&advice).map(|(position, (subjects, source))| {
             let words = source.as_ref().map_or(t!("report.no_advice"), |(number, passage)| {
-                let plain = markdown::to_plain(passage.body());
-                format!("{} [{number}]", markdown::escape(plain.trim_start_matches("· ")))
+                format!("{} [{number}]", inline(passage))
             });
             t!(
                 "report.advice",
@@ -150,5 +149,29 @@ impl ActiveTurn<'_> {
 
     fn layout(&self, figures: &Figures) -> Result<Layout> {
         Layout::new(self.resources(), figures, &self.turn.sources, &self.turn.engine)
+    }
+}
+
+/// A passage as the rest of a line: without the mark of its own entry, but with its steps' numbers.
+fn inline(passage: &Passage) -> String {
+    let plain = markdown::to_plain(passage.body());
+    let has_steps = plain.contains("\n2. ");
+    let words = if has_steps { &plain } else { passage::without_marker(&plain) };
+    markdown::escape(words.trim_start_matches("· "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_advice_loses_its_entry_mark_and_keeps_its_step_numbers() {
+        for (text, quoted) in [
+            ("**多久更换？**\n- 每季度换新。", "每季度换新。"),
+            ("6. 滤网：每季度换新。", "滤网：每季度换新。"),
+            ("### 怎么更换？\n1. 取出。\n2. 换新。", r"1\. 取出。 2. 换新。"),
+        ] {
+            assert_eq!(inline(&Passage { text: text.into(), ..Passage::default() }), quoted);
+        }
     }
 }

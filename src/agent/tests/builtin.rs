@@ -86,14 +86,6 @@ fn a_report_runs_the_whole_flow_for_the_month_asked() {
 }
 
 #[test]
-fn advice_quoted_from_a_list_item_has_no_stray_bullet() {
-    let home = Home::new();
-    home.write("corpus/support/耗材.md", "**HEPA滤网多久更换，怎么更换？**\n- 每季度换新。");
-    let report = Desk::open("support", None, home).ask("生成2026年12月的使用报告").reply;
-    assert!(report.contains("剩余8%**：每季度换新。 [1]"), "{report}");
-}
-
-#[test]
 fn a_hazard_gets_the_safety_advice_first_from_either_engine() {
     let provider = Server::scripted([crate::testing::Response::says("请联系售后。")]);
     for mut desk in [Desk::support(None), Desk::support(Some(&provider))] {
