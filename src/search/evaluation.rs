@@ -8,9 +8,10 @@ use crate::passage::Confidence;
 use crate::progress::{OnProgress, Stage};
 use crate::text;
 
-/// The share of unanswerable questions that a suggested `found` lets through, and of right
-/// answers that a suggested `none` gives up.
-const TOLERATED_SHARE: f64 = 0.1;
+/// The share of unanswerable questions that a suggested `found` lets through.
+const LET_THROUGH: f64 = 0.1;
+/// The share of right answers that a suggested `none` gives up.
+const GIVEN_UP: f64 = 0.05;
 
 #[derive(Debug, Deserialize)]
 pub struct Question {
@@ -95,10 +96,10 @@ fn score(method: Method, mut trials: Vec<Trial>) -> Score {
     let right = answerable.iter().filter(|trial| trial.rank.is_some());
     // Thresholds are shown to one decimal, so each is rounded away from its boundary case.
     let suggested_found =
-        quantile(unanswerable.iter().filter_map(|trial| trial.evidence), 1.0 - TOLERATED_SHARE)
+        quantile(unanswerable.iter().filter_map(|trial| trial.evidence), 1.0 - LET_THROUGH)
             .map(|evidence| ((evidence * 10.0).floor() + 1.0) / 10.0);
-    let suggested_none = quantile(right.filter_map(|trial| trial.evidence), TOLERATED_SHARE / 2.0)
-        .map(|evidence| {
+    let suggested_none =
+        quantile(right.filter_map(|trial| trial.evidence), GIVEN_UP).map(|evidence| {
             ((evidence * 10.0).floor() / 10.0).min(suggested_found.unwrap_or(f32::MAX))
         });
     Score {
