@@ -95,10 +95,11 @@ impl Judge<'_> {
     /// Chinese puts a sentence's topic first, so an opening noun that the passage lacks counts
     /// for more than a name further on.
     fn names(&self, held: &HashSet<Term>) -> f32 {
-        if text::char_count(&self.query.text) > MAX_DIRECT_QUESTION_CHARS {
+        let sounds: HashSet<String> = held.iter().filter_map(Term::sound).collect();
+        // A passage in another language lacks every Chinese word, whatever it is about.
+        if sounds.is_empty() || text::char_count(&self.query.text) > MAX_DIRECT_QUESTION_CHARS {
             return 0.0;
         }
-        let sounds: HashSet<String> = held.iter().filter_map(Term::sound).collect();
         let is_absent = |pair: &Term| {
             pair.sound().is_some_and(|sound| !sounds.contains(&sound))
                 && !self.index.is_common(&pair.text())

@@ -65,6 +65,20 @@ fn confidence_tells_an_answer_from_a_near_miss_and_from_nothing() {
 }
 
 #[test]
+fn an_english_passage_is_not_blamed_for_lacking_chinese_words() {
+    let home = Home::new();
+    home.write(
+        &format!("{FOLDER}/manual.md"),
+        "## Battery\n\nThe battery takes four hours to charge fully.\n\n\
+         ## Filter\n\nReplace the filter every three months.\n",
+    );
+    let library = open(&home, real_models());
+    sync(&library);
+    assert_eq!(best(&library, "电池充满电需要几个小时"), ("Battery".to_owned(), Confidence::Found));
+    assert_eq!(best(&library, "唐朝的首都在哪里").1, Confidence::None);
+}
+
+#[test]
 fn only_changed_passages_are_embedded_again() {
     let home = home_with_manual();
     let library = open(&home, real_models());
