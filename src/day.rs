@@ -5,8 +5,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
-use crate::text;
-use crate::text::small_number;
+use crate::text::{self, small_number};
 
 pub fn today() -> Date {
     local_time(Timestamp::now()).date()

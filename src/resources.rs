@@ -88,13 +88,16 @@ impl Resources {
             .collect()
     }
 
+    pub fn has_own(&self, name: &Path) -> bool {
+        self.root.join(name).exists()
+    }
+
     /// A real path for a file or folder: the user's if it exists, else the bundled one, unpacked.
     pub fn on_disk(&self, name: &Path) -> Result<PathBuf> {
-        let own = self.root.join(name);
         let mut wanted = bundled();
         wanted.retain(|(file, _)| Path::new(file).starts_with(name));
-        if own.exists() || wanted.is_empty() {
-            return Ok(own);
+        if self.has_own(name) || wanted.is_empty() {
+            return Ok(self.root.join(name));
         }
         for (file, contents) in &wanted {
             let path = self.unpacked.join(file);

@@ -5,7 +5,6 @@
 //! record that is saved.
 
 use anyhow::{Result, ensure};
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -14,7 +14,6 @@ use crate::memory::Owner;
 use crate::provider::{Failure, Fault};
 use crate::report::{self, Figures};
 use crate::resources::Resources;
-
 use crate::settings::{BUILTIN, Routing};
 use crate::turn::{Event, Intent, Mode, Outcome, Turn};
 use crate::{day, turn};

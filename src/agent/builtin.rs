@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::active::ActiveTurn;
 use super::routing::{Route, city};
-
 use crate::passage::{Confidence, Passage};
 use crate::text::{self, markdown};
 use crate::turn::Intent;
@@ -33,14 +32,16 @@ impl ActiveTurn<'_> {
                     Some(confidence) => confidence,
                     None => self.search(&route.query, &route.except).await?.confidence,
                 };
-                let passages = self.turn.sources.iter().map(|hit| hit.passage.clone());
-                self.quote(confidence, &(1..).zip(passages).collect::<Vec<_>>(), route);
+                self.quote(confidence, route);
             }
         }
         Ok(())
     }
 
-    pub fn quote(&mut self, confidence: Confidence, passages: &[(usize, Passage)], route: &Route) {
+    /// Answers from the turn's sources.
+    pub fn quote(&mut self, confidence: Confidence, route: &Route) {
+        let sources = self.turn.sources.iter().map(|hit| hit.passage.clone());
+        let passages: Vec<(usize, Passage)> = (1..).zip(sources).collect();
         let is_repeat = !route.except.is_empty();
         match (confidence, passages.split_first()) {
             (Confidence::None, _) | (_, None) => {
@@ -63,7 +64,7 @@ impl ActiveTurn<'_> {
             }
             (Confidence::Uncertain, _) => {
                 self.say(&t!(if is_repeat { "builtin.next_steps" } else { "builtin.closest" }));
-                for (number, passage) in passages {
+                for (number, passage) in &passages {
                     self.say(&quotation(*number, passage));
                 }
             }

@@ -198,6 +198,7 @@ impl Task {
             _ => Self::Message(turn.question.clone()),
         }
     }
+
     /// What stands in the transcript as the user's message.
     pub fn question(&self) -> String {
         match self {

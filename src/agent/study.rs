@@ -17,6 +17,7 @@ use crate::turn::{Document, Event, Intent, Mode};
 use crate::{day, files, locale, report};
 
 const MAX_STEPS: usize = 3;
+
 #[derive(Serialize)]
 struct Step {
     topic: String,
@@ -37,7 +38,7 @@ impl ActiveTurn<'_> {
             Intent::Search => {
                 let searched = self.search(&route.query, &route.except).await?;
                 if searched.confidence == Confidence::None {
-                    self.quote(searched.confidence, &searched.passages, route);
+                    self.quote(searched.confidence, route);
                     return Ok(());
                 }
                 self.rag_prompt(&question, &searched)?

@@ -12,7 +12,6 @@ use tokio_util::sync::CancellationToken;
 use super::arguments::Ask;
 use super::{Context, Status, conclude, console, lines, prepare};
 use crate::agent::{Agent, Session, Task};
-
 use crate::search::Method;
 use crate::settings::BUILTIN;
 use crate::turn::{Event, Outcome, Turn};

@@ -8,7 +8,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::progress::{OnProgress, Progress};
-
 use crate::text;
 
 pub fn write(output: &str) -> Result<()> {

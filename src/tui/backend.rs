@@ -187,13 +187,7 @@ impl Backend {
             assistant: agent.assistant.clone(),
             user: self.session.owner.user.clone(),
             corpus: agent.library.corpus.clone(),
-            has_sample_corpus: !agent
-                .services
-                .settings
-                .resources
-                .root
-                .join(&agent.assistant.corpus)
-                .exists(),
+            has_sample_corpus: !agent.services.settings.resources.has_own(&agent.assistant.corpus),
         };
         self.send(Update::Opened {
             identity: Box::new(identity),

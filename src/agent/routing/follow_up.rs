@@ -39,12 +39,13 @@ pub fn resolve(
         "|still (not|does|won|no|the same)|(tried|did) (that|it|those|all)|(didn.t|did not) (work|help)|anything else",
     ));
     // "换了插座还是不行" reports a step that was tried. "换了电池还是不能开机" may be a new problem.
-    let advice = text::fold(&previous.reply);
-    let is_same_problem =
+    let is_same_problem = || {
+        let advice = text::fold(&previous.reply);
         own.iter().all(|subject| kept.contains(subject) || advice.contains(subject))
             || regex!(r"(不行|没用|一样|这样|那样|照旧|老样子|不管用|没效果|没好)[啊呀呢]?\W*$")
-                .is_match(&folded);
-    if did_not_help.is_match(&folded) && is_same_problem {
+                .is_match(&folded)
+    };
+    if did_not_help.is_match(&folded) && is_same_problem() {
         let same_topic = earlier.iter().filter(|turn| turn.query.as_ref() == Some(topic));
         return FollowUp {
             query: topic.to_owned(),

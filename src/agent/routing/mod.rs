@@ -1,7 +1,6 @@
 //! Works out what a message wants, and what to search for. Only `by_model` needs a chat model.
 
 mod by_model;
-
 pub mod city;
 mod classifier;
 mod follow_up;

@@ -125,7 +125,6 @@ impl Renderer<'_> {
                 NodeValue::Emph(_) => {
                     spans.extend(self.inlines(node, style.patch(self.theme.dim).italic()))
                 }
-
                 NodeValue::Link(link) | NodeValue::Image(link) => {
                     spans.extend(self.inlines(node, style.underlined()));
                     spans.extend(
