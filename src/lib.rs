@@ -3,11 +3,9 @@
 //! The stable interface is the command line; this library exposes only its entry point.
 //! `docs/architecture.md` follows one question through the modules below.
 
-// These two define macros that every other module uses, so they come first.
+// It defines macros that every other module uses, so it comes first.
 #[macro_use]
 mod text;
-#[macro_use]
-mod locale;
 
 // Front ends: only they touch the terminal.
 mod cli;
@@ -16,6 +14,7 @@ mod tui;
 // The engine. Imports run downward: `agent` uses the rest, and `search` uses
 // `knowledge` and `models`.
 mod agent;
+mod app;
 mod knowledge;
 mod llm;
 mod memory;
@@ -25,22 +24,14 @@ mod search;
 mod weather;
 
 // What several of those share.
-mod day;
 mod files;
-mod http;
-mod logging;
 mod mastery;
-mod month;
+mod net;
 mod passage;
 mod progress;
-mod provider;
-mod resources;
 mod settings;
-mod table;
 mod turn;
 mod user;
-mod vectors;
-mod yaml;
 
 #[cfg(test)]
 mod testing;

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 use crate::files;
-use crate::http::Http;
 use crate::models::Models;
+use crate::net::http::Http;
 use crate::progress::Progress;
 use crate::settings::{Environment, Flags, Settings};
 

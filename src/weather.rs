@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::http::{self, Http};
+use crate::net::http::{self, Http};
 use crate::settings::WeatherService;
 use crate::text;
 

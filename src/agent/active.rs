@@ -11,12 +11,12 @@ use super::routing::Route;
 use super::{Agent, Listener, Session, Task, safety};
 use crate::llm::{Chat, Ending, Message, Prompt, Reply, ToolSpec};
 use crate::memory::Owner;
-use crate::provider::{Failure, Fault};
+use crate::net::{Failure, Fault};
 use crate::report::{self, Figures};
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
 use crate::settings::{BUILTIN, Routing};
-use crate::turn::{Event, Intent, Mode, Outcome, Turn};
-use crate::{day, turn};
+use crate::text::day;
+use crate::turn::{self, Event, Intent, Mode, Outcome, Turn};
 
 pub struct ActiveTurn<'a> {
     pub agent: &'a Arc<Agent>,

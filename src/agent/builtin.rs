@@ -6,10 +6,9 @@ use serde_json::json;
 use super::active::ActiveTurn;
 use super::routing::{Route, city};
 use crate::passage::{Confidence, Passage};
-use crate::text::{self, markdown};
+use crate::text::{self, day, locale, markdown};
 use crate::turn::Intent;
 use crate::weather::Weather;
-use crate::{day, locale};
 
 const HUMID_PERCENT: f64 = 75.0;
 const DRY_PERCENT: f64 = 35.0;

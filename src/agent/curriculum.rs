@@ -7,11 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::locale::{self, Localized};
 use crate::mastery::Mastery;
 use crate::memory::Profile;
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
 use crate::text;
+use crate::text::locale::{self, Localized};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -165,7 +165,7 @@ mod tests {
     use super::*;
 
     fn curriculum(yaml: &str) -> Result<Curriculum> {
-        Curriculum::new(crate::yaml::parse(yaml)?)
+        Curriculum::new(crate::text::yaml::parse(yaml)?)
     }
 
     #[test]

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::memory::Gap;
-use crate::models::Embedder;
-use crate::{text, vectors};
+use crate::models::{Embedder, vectors};
+use crate::text;
 
 /// Two questions are one gap if their meanings or their spellings are this alike.
 const SAME_MEANING: f32 = 0.8;

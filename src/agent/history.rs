@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::citations::without_citations;
 use crate::llm::Message;
 use crate::memory::Recent;
-use crate::resources::Resources;
 use crate::settings::MemorySettings;
+use crate::settings::resources::Resources;
 use crate::text;
 use crate::turn::{Intent, Turn};
 

@@ -31,10 +31,10 @@ use crate::llm::Chat;
 use crate::mastery::{Change, Mastery};
 use crate::memory::{ConversationId, Owner, Profile, TurnId};
 use crate::models;
-use crate::month::Month;
 use crate::progress::{OnProgress, Progress};
 use crate::search::{Findings, Library};
 use crate::settings::{Assistant, BUILTIN};
+use crate::text::month::Month;
 use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
@@ -116,7 +116,7 @@ impl Agent {
             anyhow!(t!(
                 "study.unknown_topic",
                 topic = topic,
-                topics = crate::locale::list(self.curriculum.names())
+                topics = crate::text::locale::list(self.curriculum.names())
             ))
         };
         let topic = self.curriculum.named(topic).ok_or_else(unknown)?;

@@ -92,7 +92,7 @@ impl ActiveTurn<'_> {
                 call,
                 t!(
                     "tool.unknown",
-                    known = crate::locale::list(self.offered_tools().map(ToolName::as_str))
+                    known = crate::text::locale::list(self.offered_tools().map(ToolName::as_str))
                 ),
             ),
             Some(_) if is_repeat => self.refuse(call, t!("tool.repeated")),

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::active::{ActiveTurn, ModelRequest};
-use crate::month::Month;
+use crate::net::Failure;
 use crate::passage::{self, Passage};
-use crate::provider::Failure;
 use crate::report::{self, Figures, Layout};
 use crate::settings::Routing;
-use crate::text::markdown;
+use crate::text::month::Month;
+use crate::text::{locale, markdown};
 use crate::turn::{Document, Event, Mode};
-use crate::{files, locale, text};
+use crate::{files, text};
 
 /// A passage with the number to cite it by.
 type Numbered = (usize, Passage);

@@ -6,10 +6,10 @@ use anyhow::Result;
 use tokio::runtime::Handle;
 
 use super::summary::Summaries;
-use crate::http::Http;
 use crate::llm::Chat;
 use crate::memory::Memory;
 use crate::models::Models;
+use crate::net::http::Http;
 use crate::report::{Records, RecordsFile};
 use crate::settings::Settings;
 

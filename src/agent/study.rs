@@ -12,9 +12,9 @@ use crate::mastery::Mastery;
 use crate::passage::Confidence;
 use crate::search::{self, Method};
 use crate::settings::BUILTIN;
-use crate::text::{self, markdown};
+use crate::text::{self, day, locale, markdown};
 use crate::turn::{Document, Event, Intent, Mode};
-use crate::{day, files, locale, report};
+use crate::{files, report};
 
 const MAX_STEPS: usize = 3;
 

@@ -6,9 +6,9 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::knowledge::{EXTRACT_COMMAND, Format};
 use crate::mastery::Mastery;
-use crate::month::Month;
 use crate::search::Method;
 use crate::settings::{Flags, Retrieval};
+use crate::text::month::Month;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -86,7 +86,7 @@ async fn check_endpoint(chat: &Chat) -> Result<String> {
         &mut |_| {},
     )
     .await?;
-    Ok(format!("{} · {}", crate::http::origin(&chat.model.endpoint.base_url), chat.model.name))
+    Ok(format!("{} · {}", crate::net::http::origin(&chat.model.endpoint.base_url), chat.model.name))
 }
 
 async fn check_tool_calling(chat: &Chat) -> Result<String> {

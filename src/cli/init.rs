@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{Status, console};
-use crate::settings::{self, Flags};
-use crate::{files, resources};
+use crate::files;
+use crate::settings::{self, Flags, resources};
 
 /// Needs no working config, and never touches a file that exists.
 pub fn run(flags: &Flags) -> Result<Status> {

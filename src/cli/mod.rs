@@ -22,13 +22,14 @@ use clap::{CommandFactory, Parser};
 use tokio::runtime::Runtime;
 
 use crate::agent::{Agent, Services};
-use crate::http::Http;
+use crate::app::logging;
 use crate::models::Models;
+use crate::net::http::Http;
 use crate::passage::Confidence;
 use crate::search::{IfBusy, Library, Method};
 use crate::settings::{Flags, Settings};
 use crate::turn::{Intent, Turn};
-use crate::{knowledge, logging, tui};
+use crate::{knowledge, tui};
 
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 enum Status {

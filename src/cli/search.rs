@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::arguments::Search;
 use super::{Context, Status, console, lines, prepare};
-use crate::locale;
 use crate::passage::{Confidence, Timings};
 use crate::search::{Findings, IfBusy, Request};
+use crate::text::locale;
 
 #[derive(Deserialize)]
 struct Line {

@@ -8,7 +8,8 @@ use office_oxide::DocumentFormat;
 
 use super::document::{Extracted, Places};
 use super::{pdf, rows};
-use crate::{table, text};
+use crate::knowledge::table;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq, clap::ValueEnum)]
 pub enum Format {

@@ -12,7 +12,7 @@ use clap::ValueEnum;
 
 use super::Format;
 use super::document::Extracted;
-use crate::locale::Language;
+use crate::text::locale::Language;
 
 /// The hidden subcommand that runs [`serve_extraction`].
 pub const EXTRACT_COMMAND: &str = "extract-document";

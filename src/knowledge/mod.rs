@@ -9,6 +9,7 @@ mod rows;
 mod scan;
 mod split;
 mod surroundings;
+pub mod table;
 
 use anyhow::{Result, ensure};
 pub use document::Chunk;

@@ -1,7 +1,7 @@
 //! Table rows written out with their column names, so that each makes sense alone.
 
 use super::document::LabelledRow;
-use crate::table::Row;
+use crate::knowledge::table::Row;
 
 /// Titles and notes may stand above the header, but not this many.
 const HEADER_SEARCH_ROWS: usize = 20;
@@ -54,7 +54,7 @@ pub fn question_cell(header: &[String], cells: &[String]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::delimited_rows;
+    use crate::knowledge::table::delimited_rows;
 
     #[test]
     fn a_title_above_the_header_becomes_a_heading() {

@@ -12,8 +12,8 @@ pub use message::{Call, Message, ToolSpec};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use crate::http::Http;
-use crate::provider::{Connection, Failure, Fault, Retries};
+use crate::net::http::Http;
+use crate::net::{Connection, Failure, Fault, Retries};
 use crate::settings::ChatModel;
 use crate::turn::{Event, Usage};
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::convert::{self, Role};
 use super::download::download;
 use crate::files;
-use crate::http::{self, Http};
+use crate::net::http::{self, Http};
 use crate::progress::{OnProgress, Stage};
 use crate::settings::{ModelSettings, Settings};
 

@@ -9,7 +9,7 @@ use reqwest::header::{ETAG, IF_RANGE, RANGE};
 use reqwest::{StatusCode, Url};
 
 use crate::files;
-use crate::http::{self, Http};
+use crate::net::http::{self, Http};
 
 /// Told megabytes done and megabytes in all.
 type OnMegabytes<'a> = &'a (dyn Fn(usize, usize) + Sync);

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::http::{self, Http};
-use crate::provider::{Connection, Retries};
+use crate::net::http::{self, Http};
+use crate::net::{Connection, Retries};
 use crate::settings::{HostedModel, ModelSettings, Settings, Thresholds};
 use crate::text;
 
@@ -66,7 +66,7 @@ impl Hosted {
                 .await
                 .map_err(|error| self.connection.explain(error))
         })?;
-        Ok(embedded.into_iter().map(crate::vectors::normalized).collect())
+        Ok(embedded.into_iter().map(crate::models::vectors::normalized).collect())
     }
 
     pub fn rerank(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {
@@ -93,7 +93,7 @@ impl Hosted {
     fn in_batches<T>(
         &self,
         texts: &[String],
-        request: impl AsyncFn(&[&str]) -> Result<Reply<T>, crate::provider::Failure>,
+        request: impl AsyncFn(&[&str]) -> Result<Reply<T>, crate::net::Failure>,
     ) -> Result<Vec<T>> {
         let texts: Vec<&str> =
             texts.iter().map(|t| text::first_chars(t, self.limits.max_chars)).collect();

@@ -8,6 +8,7 @@ mod local;
 mod network;
 mod onnx;
 mod ort_adapter;
+pub mod vectors;
 mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
@@ -19,7 +20,7 @@ use convert::Role;
 use hosted::Hosted;
 use local::{LocalEmbedder, LocalReranker};
 
-use crate::http::Http;
+use crate::net::http::Http;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::{ModelSettings, Settings, Thresholds};
 use crate::text;

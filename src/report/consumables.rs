@@ -7,7 +7,7 @@ use super::item::Item;
 use super::records::RecordsByMonth;
 use super::rules::{Limit, Rules};
 use super::trend::Series;
-use crate::month::Month;
+use crate::text::month::Month;
 
 const DAYS_PER_MONTH: f64 = 30.4;
 /// An estimate further off than this says nothing useful.

@@ -8,8 +8,8 @@ use super::item::{self, Item};
 use super::records::{Records, RecordsByMonth};
 use super::rules::{Concern, Rule, Rules};
 use super::trend::{Series, Trend};
-use crate::locale;
-use crate::month::Month;
+use crate::text::locale;
+use crate::text::month::Month;
 use crate::user::UserId;
 
 /// The report template and the chat model both receive this.

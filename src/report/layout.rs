@@ -8,9 +8,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Figures;
-use crate::locale::Language;
 use crate::passage::{Hit, Passage};
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
+use crate::text::locale::Language;
 use crate::text::{self, markdown};
 
 /// Escaping removes control characters, so no record can hold this.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::layout::{render, source};
 use crate::passage::Confidence;
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
 use crate::text::markdown;
 use crate::turn::{Document, Intent, Turn};
 use crate::user::UserId;

@@ -8,10 +8,11 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::month::Month;
-use crate::table::{self, Row};
+use crate::knowledge::table::{self, Row};
+use crate::text::locale;
+use crate::text::month::Month;
 use crate::user::UserId;
-use crate::{files, locale, text};
+use crate::{files, text};
 
 const MAX_FILE_MEGABYTES: u64 = 500;
 /// How far down a title or notes may push the header.

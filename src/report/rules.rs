@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::item::Item;
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
 use crate::text;
 
 #[derive(Debug, Deserialize)]

@@ -1,7 +1,7 @@
 use super::consumables::Urgency;
 use super::*;
-use crate::month::Month;
 use crate::testing::Home;
+use crate::text::month::Month;
 
 const HEADER: &str = "用户ID,特征,清洁效率,耗材,对比,时间";
 const ROWS: &str = r"1,两居 | 养猫,覆盖率:90%\n日均清扫:40㎡,滤网:剩余80%,持平,2025-01

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::item::{self, Item, Quantity};
 use super::records::{Record, RecordsByMonth};
-use crate::month::Month;
+use crate::text::month::Month;
 
 const MONTHS_SHOWN: i32 = 12;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];

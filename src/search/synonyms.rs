@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     fn synonyms(entries: &str) -> Synonyms {
-        Synonyms::new(crate::yaml::parse(entries).unwrap()).unwrap()
+        Synonyms::new(crate::text::yaml::parse(entries).unwrap()).unwrap()
     }
 
     #[test]

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
 
 use super::store::{Hash, PassageId};
-use crate::vectors;
+use crate::models::vectors;
 
 /// Up to this many vectors, comparing with all of them takes a few milliseconds and misses none.
 const EXACT_SEARCH_LIMIT: usize = 20_000;

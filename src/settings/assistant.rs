@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::Thresholds;
-use crate::locale::Localized;
-use crate::resources::Resources;
+use crate::settings::resources::Resources;
+use crate::text::locale::Localized;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 
 use crate::files;
-use crate::provider::Key;
+use crate::net::Key;
 
 #[derive(Debug, Default)]
 pub struct Environment {

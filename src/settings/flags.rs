@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::locale::Language;
+use crate::text::locale::Language;
 use crate::user::UserId;
 
 #[derive(Clone, Debug, Default, clap::Args)]

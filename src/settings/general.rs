@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::require;
-use crate::http::Network;
-use crate::locale::Language;
+use crate::net::http::Network;
+use crate::text::locale::Language;
 use crate::user::UserId;
 
 #[derive(Debug, Deserialize)]

@@ -5,6 +5,7 @@ mod environment;
 mod flags;
 mod general;
 mod providers;
+pub mod resources;
 mod retrieval;
 
 use std::path::{self, PathBuf};
@@ -19,10 +20,10 @@ pub use providers::{BUILTIN, ChatModel, HostedModel, Providers};
 use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
-use crate::provider::Key;
-use crate::resources::{self, Resources};
+use crate::net::{Key, http};
+use crate::text::locale;
 use crate::user::UserId;
-use crate::{http, locale};
+use resources::Resources;
 
 const GENERAL_FILE: &str = "config/settings.yaml";
 const RETRIEVAL_FILE: &str = "config/retrieval.yaml";

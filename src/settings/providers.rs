@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 
 use super::environment::Origin;
 use super::{Environment, Flags, General, Thresholds};
-use crate::provider::{Endpoint, Key};
-use crate::resources::Resources;
-use crate::{http, locale};
+use crate::net::{Endpoint, Key, http};
+use crate::settings::resources::Resources;
+use crate::text::locale;
 
 pub const BUILTIN: &str = "builtin";
 const CUSTOM: &str = "custom";

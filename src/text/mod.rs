@@ -1,4 +1,4 @@
-//! Small operations on text that every layer needs.
+//! Text as every layer needs it: decoded, folded, translated, and read for words and dates.
 
 /// A regular expression compiled on first use.
 macro_rules! regex {
@@ -10,10 +10,16 @@ macro_rules! regex {
     }};
 }
 
+#[macro_use]
+pub mod locale;
+
+pub mod day;
 mod fold;
 pub mod markdown;
+pub mod month;
 mod numerals;
 pub mod words;
+pub mod yaml;
 
 use std::borrow::Cow;
 

@@ -201,7 +201,7 @@ impl Backend {
     fn show_changes(&self, changes: &[Change]) {
         self.send(match changes {
             [] => Update::Flash(t!("hint.no_change")),
-            _ => Update::Notice(crate::locale::list(changes.iter().map(Change::describe))),
+            _ => Update::Notice(crate::text::locale::list(changes.iter().map(Change::describe))),
         });
     }
 

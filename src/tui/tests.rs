@@ -9,12 +9,12 @@ use serde_json::json;
 use super::message::{Excerpt, Worker};
 use super::*;
 use crate::agent::Task;
-use crate::locale::{Language, THREAD_LANGUAGE};
 use crate::mastery::Mastery;
 use crate::memory::{Memory, Owner, Profile};
 use crate::passage::{Confidence, Hit, Passage, Placing, Stages};
 use crate::progress::Stage;
 use crate::testing::Home;
+use crate::text::locale::{Language, THREAD_LANGUAGE};
 use crate::turn::{Event, Intent, Mode, Outcome, ToolCall, ToolOutcome, Turn};
 
 const ANSWER: &str = "## 更换周期\n\n**注意：**请先断电。滤网（HEPA）在正常使用下，每 120 天需要更换一次[1]。\n\n1. 取出尘盒\n2. 抽出旧滤网\n\n| 部件 | 天数 |\n|---|--:|\n| 滤网 | 120 |\n| Side brush | 90 |\n\n```python\nprint(\"好\")\n```";

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::Route;
 use crate::agent::active::ActiveTurn;
 use crate::llm::Chat;
-use crate::locale;
 use crate::mastery::Mastery;
+use crate::text::locale;
 use crate::turn::Intent;
 
 const ROUTER_REPLY_CHARS: usize = 80;

@@ -5,9 +5,9 @@
 
 use std::collections::HashSet;
 
+use crate::models::vectors::dot;
 use crate::text;
 use crate::turn::Intent;
-use crate::vectors::dot;
 
 /// Keeps near-duplicate examples from receiving huge opposite weights.
 const RIDGE: f32 = 0.3;

@@ -15,13 +15,13 @@ use indexmap::IndexMap;
 use super::active::ActiveTurn;
 use super::{Agent, safety};
 use crate::mastery::Mastery;
-use crate::month::Month;
 use crate::passage::Passage;
-use crate::resources::Resources;
 use crate::search::Library;
+use crate::settings::resources::Resources;
 use crate::settings::{Assistant, Routing, ToolName};
+use crate::text::month::Month;
+use crate::text::{self, day};
 use crate::turn::{Intent, Turn};
-use crate::{day, text};
 
 /// The router reads this much of a message. Anything longer is a question.
 const MAX_ROUTED_CHARS: usize = 200;

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::ActiveTurn;
-use crate::month::Month;
 use crate::settings::ToolName;
+use crate::text::month::Month;
 use crate::turn::{Event, Mode};
 use crate::user::UserId;
 

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::ActiveTurn;
-use crate::month::Month;
 use crate::report::{Figures, Rules};
 use crate::settings::ToolName;
+use crate::text::month::Month;
 use crate::turn::Event;
 use crate::user::UserId;
 

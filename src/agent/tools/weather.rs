@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::ActiveTurn;
-use crate::day;
 use crate::settings::ToolName;
+use crate::text::day;
 use crate::weather::{OpenMeteo, Weather};
 
 #[derive(Deserialize, JsonSchema)]

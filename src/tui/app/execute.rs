@@ -8,17 +8,17 @@ use clap::ValueEnum;
 use super::{App, Focus};
 use crate::agent::Task;
 use crate::mastery::Mastery;
-use crate::month::Month;
 use crate::passage::Passage;
+use crate::report;
 use crate::settings::{BUILTIN, ThemeName};
-use crate::text::{self, markdown};
+use crate::text::month::Month;
+use crate::text::{self, day, markdown};
 use crate::tui::commands::Command;
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::tui::theme::Theme;
 use crate::tui::transcript::Entry;
 use crate::turn::Turn;
-use crate::{day, report};
 
 impl App {
     /// A command that cannot run says why in the status line.

@@ -13,10 +13,10 @@ use super::render::Look;
 use super::theme::Theme;
 use super::transcript::{Entry, Transcript};
 use crate::agent::Task;
-use crate::day;
 use crate::memory::{Conversation, Profile};
 use crate::progress::Progress;
 use crate::settings::{BUILTIN, Settings};
+use crate::text::day;
 use crate::turn::{Event, Turn};
 
 pub struct App {

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, anyhow};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::de::DeserializeOwned;
 
-use crate::{files, text, yaml};
+use crate::text::yaml;
+use crate::{files, text};
 
 static FOLDERS: [(&str, Dir); 5] = [
     ("assets/questions", include_dir!("$CARGO_MANIFEST_DIR/assets/questions")),
@@ -24,7 +25,7 @@ pub const SAMPLE_RECORDS: &str = "assets/records.csv";
 
 /// Every bundled file, as its name and contents.
 pub fn bundled() -> Vec<(String, &'static [u8])> {
-    let records: &[u8] = include_bytes!("../assets/records.csv");
+    let records: &[u8] = include_bytes!("../../assets/records.csv");
     let mut found = vec![(SAMPLE_RECORDS.to_owned(), records)];
     for (folder, dir) in &FOLDERS {
         let mut pending: Vec<&DirEntry> = dir.entries().iter().collect();

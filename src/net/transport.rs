@@ -16,8 +16,9 @@ use reqwest::{Body, Request, Response, Url};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Endpoint, Failure, Fault};
-use crate::http::{self, Http, Network};
+use super::endpoint::Endpoint;
+use super::failure::{Failure, Fault};
+use crate::net::http::{self, Http, Network};
 
 #[derive(Clone)]
 pub struct Connection {

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::Endpoint;
-use crate::{http, text};
+use super::endpoint::Endpoint;
+use crate::net::http;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Fault {

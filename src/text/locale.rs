@@ -5,12 +5,12 @@ use std::sync::{LazyLock, RwLock};
 
 use serde::Deserialize;
 
-use crate::{text, yaml};
+use crate::text::{self, yaml};
 
 /// Looks up interface text and fills its `{placeholders}`: `t!("key", name = value)`.
 macro_rules! t {
     ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::locale::translate($key, &[$((stringify!($name), $value.to_string())),*])
+        $crate::text::locale::translate($key, &[$((stringify!($name), $value.to_string())),*])
     };
 }
 
@@ -27,9 +27,9 @@ type Catalog = HashMap<String, String>;
 
 // A test parses both files, so the empty fallback is never reached.
 static CHINESE: LazyLock<Catalog> =
-    LazyLock::new(|| yaml::parse(include_str!("../assets/locales/zh.yaml")).unwrap_or_default());
+    LazyLock::new(|| yaml::parse(include_str!("../../assets/locales/zh.yaml")).unwrap_or_default());
 static ENGLISH: LazyLock<Catalog> =
-    LazyLock::new(|| yaml::parse(include_str!("../assets/locales/en.yaml")).unwrap_or_default());
+    LazyLock::new(|| yaml::parse(include_str!("../../assets/locales/en.yaml")).unwrap_or_default());
 
 static CHOSEN: RwLock<Language> = RwLock::new(Language::Zh);
 

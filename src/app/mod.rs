@@ -1,0 +1,3 @@
+//! What any front end can do.
+
+pub mod logging;
