@@ -11,21 +11,23 @@ mod text;
 mod cli;
 mod tui;
 
-// The engine. Imports run downward: `agent` uses the rest, and `search` uses
-// `knowledge` and `models`.
-mod agent;
+// Each of these imports only from those below it; `tests/layers.rs` holds them to that.
 mod app;
+
+mod skills;
+
+mod agent;
+
+mod search;
+
 mod knowledge;
+
+mod export;
 mod llm;
 mod memory;
 mod models;
-mod report;
-mod search;
-mod weather;
 
-// What several of those share.
 mod files;
-mod mastery;
 mod net;
 mod passage;
 mod progress;

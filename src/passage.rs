@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::markdown;
+
 #[derive(Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Passage {
     /// Relative to the corpus, with `/` between folders.
@@ -40,6 +42,16 @@ impl Passage {
             Some((first, rest)) if is_title(first) => rest.trim(),
             _ => self.text.trim(),
         }
+    }
+
+    /// As Markdown, with its citation.
+    pub fn quotation(&self, number: usize) -> String {
+        let body = self.body();
+        if body.len() < self.text.trim().len() {
+            return format!("**{}** [{number}]\n\n{body}", markdown::escape(self.title()));
+        }
+        // After a code fence or a table row, the mark needs a paragraph of its own.
+        format!("{body}{}[{number}]", if body.ends_with(['`', '|']) { "\n\n" } else { " " })
     }
 
     /// As a chat model is given it.

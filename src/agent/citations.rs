@@ -11,6 +11,7 @@ pub struct CitationFilter {
     in_code: bool,
     /// Whether brackets here would be a subscript, as in `items[7]`.
     after_name: bool,
+    cited: Vec<usize>,
 }
 
 impl CitationFilter {
@@ -31,12 +32,10 @@ impl CitationFilter {
                 let mark = self.finish();
                 let cited = numbers_in(&mark).filter(|numbers| !self.is_data(numbers));
                 if let Some(numbers) = cited.filter(|_| matches!(c, ']' | '】')) {
-                    passed.extend(
-                        numbers
-                            .iter()
-                            .filter(|n| **n <= self.source_count)
-                            .map(|n| format!("[{n}]")),
-                    );
+                    for number in numbers.into_iter().filter(|n| *n <= self.source_count) {
+                        passed += &format!("[{number}]");
+                        self.cited.push(number);
+                    }
                     continue;
                 }
                 passed += &mark;
@@ -47,6 +46,11 @@ impl CitationFilter {
             if opens { &mut self.held } else { &mut passed }.push(c);
         }
         passed
+    }
+
+    /// The citations that have passed since this was last called.
+    pub fn take_cited(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.cited)
     }
 
     pub fn finish(&mut self) -> String {
@@ -80,14 +84,15 @@ mod tests {
     #[test]
     fn only_citations_of_real_passages_survive_any_split() {
         let text =
-            "换滤网[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [[3] [1";
-        let expected = "换滤网[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [ [1";
+            "换电池[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [[3] [1";
+        let expected = "换电池[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [ [1";
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..200 {
             let mut filter = CitationFilter::new(2);
             let passed: String =
                 text.split_inclusive(|_| random.bool()).map(|piece| filter.push(piece)).collect();
             assert_eq!(passed + &filter.finish(), expected);
+            assert_eq!(filter.take_cited(), [1, 2]);
         }
     }
 }

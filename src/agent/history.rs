@@ -11,7 +11,7 @@ use crate::memory::Recent;
 use crate::settings::MemorySettings;
 use crate::settings::resources::Resources;
 use crate::text;
-use crate::turn::{Intent, Turn};
+use crate::turn::{Engine, Intent, Turn};
 
 /// An earlier message is cut to this, so that one long paste does not weigh on every request.
 const MESSAGE_CHARS: usize = 2000;
@@ -32,9 +32,9 @@ impl History {
             summary.clear();
             turns.drain(..at);
         }
-        // A hand-off note has no intent. It is for a colleague, and may quote a refused message.
+        // A hand-off note is for a colleague, and may quote a refused message.
         turns.retain(|turn| {
-            !turn.withheld && turn.intent.is_some() && !turn.reply.trim().is_empty()
+            !turn.withheld && !turn.is(&Intent::HANDOFF) && !turn.reply.trim().is_empty()
         });
         let mut history = Self { summary, turns, summary_chars: limits.summary_chars };
         // Summaries may fail or lag. Requests stay bounded all the same.
@@ -67,9 +67,8 @@ impl History {
             .filter(|point| !point.is_empty())
             .map(str::to_owned)
             .collect();
-        let is_greeting = |turn: &Turn| {
-            turn.intent == Some(Intent::Chat) && text::char_count(&turn.question) <= 4
-        };
+        let is_greeting =
+            |turn: &Turn| turn.is(&Intent::CHAT) && text::char_count(&turn.question) <= 4;
         for point in self.turns.drain(..turn_count).filter(|turn| !is_greeting(turn)).map(said) {
             if !points.contains(&point) {
                 points.push(point);
@@ -86,7 +85,7 @@ impl History {
         &self,
         resources: &Resources,
         system_prompt: &str,
-        model: &str,
+        engine: &Engine,
     ) -> Result<Vec<Message>> {
         let mut system = system_prompt.to_owned();
         // Many chat templates allow one system message only.
@@ -98,7 +97,7 @@ impl History {
         let exchanges = self.turns.iter().flat_map(|turn| {
             let reasoning = text::first_chars(
                 &turn.reasoning,
-                if turn.engine == model { MESSAGE_CHARS } else { 0 },
+                if turn.engine == *engine { MESSAGE_CHARS } else { 0 },
             )
             .to_owned();
             // Numbers start again in each turn, so old citations would point at the wrong passages.

@@ -1,14 +1,23 @@
 //! Recognises a hazard in a message, by the assistant's rules and without any model.
 
-use crate::settings::SafetyRule;
+use super::workspace::Workspace;
 use crate::text;
 
-pub fn advice<'a>(rules: &'a [SafetyRule], message: &str) -> Option<&'a str> {
-    let message = text::fold(message);
+pub struct Hazard<'a> {
+    pub sign: &'a str,
+    pub advice: &'a str,
+}
+
+pub fn hazard_in<'a>(workspace: &'a Workspace, message: &str) -> Option<Hazard<'a>> {
+    let words = &workspace.words;
+    let message = words.no_denial.replace(&text::fold(message), "?");
     // A missed hazard costs more than a needless warning, so only a plain denial cancels a sign.
-    let denial = regex!(r"(^|[^有])(没有?|无|未)(闻到|看到|出现)?$|\b(no|not|without) $");
-    let is_said =
-        |part: &str| message.match_indices(part).any(|(at, _)| !denial.is_match(&message[..at]));
-    let shows = |sign: &String| text::fold(sign).split_whitespace().all(is_said);
-    rules.iter().find(|rule| rule.signs.iter().any(shows)).map(|rule| rule.advice.get().as_str())
+    let is_denied = |at: usize| words.denial.find_all(&message).any(|denial| denial.end == at);
+    let is_said = |part: &str| message.match_indices(part).any(|(at, _)| !is_denied(at));
+    let shows = |sign: &&String| {
+        !sign.trim().is_empty() && text::fold(sign).split_whitespace().all(is_said)
+    };
+    workspace.assistant.safety.iter().find_map(|rule| {
+        Some(Hazard { sign: rule.signs.iter().find(shows)?, advice: rule.advice.get() })
+    })
 }

@@ -1,62 +1,39 @@
 //! What all assistants of one process share.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use tokio::runtime::Handle;
+use tokio::task::JoinHandle;
 
-use super::summary::Summaries;
-use crate::llm::Chat;
-use crate::memory::Memory;
+use crate::memory::{ConversationId, Memory};
 use crate::models::Models;
 use crate::net::http::Http;
-use crate::report::{Records, RecordsFile};
 use crate::settings::Settings;
+
+type Summaries = HashMap<ConversationId, JoinHandle<()>>;
 
 pub struct Services {
     pub settings: Arc<Settings>,
     pub http: Http,
     pub models: Arc<Models>,
     pub memory: Memory,
-    pub summaries: Summaries,
-    records: RecordsFile,
+    summaries: Mutex<Summaries>,
 }
 
 impl Services {
-    pub fn open(settings: Arc<Settings>, runtime: Handle) -> Result<Arc<Self>> {
-        let http = Http::new(settings.general.network, runtime);
-        let models = Arc::new(Models::new(settings.clone(), http.clone()));
-        Self::with_models(settings, http, models)
-    }
-
-    pub(super) fn with_models(
-        settings: Arc<Settings>,
-        http: Http,
-        models: Arc<Models>,
-    ) -> Result<Arc<Self>> {
+    pub fn open(settings: Arc<Settings>, http: Http, models: Arc<Models>) -> Result<Self> {
         let memory = Memory::open(&settings.folders.data)?;
-        Ok(Arc::new(Self {
-            settings,
-            http,
-            models,
-            memory,
-            summaries: Summaries::default(),
-            records: RecordsFile::default(),
-        }))
+        Ok(Self { settings, http, models, memory, summaries: Mutex::default() })
     }
 
-    /// A provider's chat model; `None` is the built-in engine.
-    pub fn chat(&self, provider: &str, model: Option<&str>) -> Result<Option<Arc<Chat>>> {
-        let model = self.settings.providers.chat_model(provider, model)?;
-        model.map(|model| Chat::open(model, &self.http).map(Arc::new)).transpose()
+    /// The summaries being written, at most one for each conversation.
+    pub(super) fn summaries(&self) -> MutexGuard<'_, Summaries> {
+        self.summaries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn chosen_chat(&self) -> Result<Option<Arc<Chat>>> {
-        self.chat(&self.settings.providers.chosen, None)
-    }
-
-    /// The usage records as their file now stands, and whether this call read it.
-    pub fn records(&self) -> Result<(Arc<Records>, bool)> {
-        self.records.current(&self.settings.resources.on_disk(&self.settings.records)?)
+    pub async fn finish_summaries(&self) {
+        let pending = std::mem::take(&mut *self.summaries());
+        futures::future::join_all(pending.into_values()).await;
     }
 }

@@ -1,95 +1,71 @@
 //! The rolling summary, written in the background after a turn.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
-use tokio::task::JoinHandle;
 
-use super::Agent;
 use super::history::History;
+use super::workspace::Workspace;
 use crate::llm::{Chat, Message};
 use crate::memory::ConversationId;
 use crate::text;
 
 const REPLY_CHARS: usize = 400;
 
-/// The summaries being written, at most one for each conversation.
-#[derive(Default)]
-pub struct Summaries(Mutex<HashMap<ConversationId, JoinHandle<()>>>);
-
-impl Summaries {
-    pub async fn finish(&self) {
-        let pending = std::mem::take(&mut *self.pending());
-        futures::future::join_all(pending.into_values()).await;
-    }
-
-    fn pending(&self) -> MutexGuard<'_, HashMap<ConversationId, JoinHandle<()>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub fn start(workspace: &Arc<Workspace>, conversation: ConversationId, chat: Option<Arc<Chat>>) {
+    let mut pending = workspace.services.summaries();
+    pending.retain(|_, task| !task.is_finished());
+    let workspace = workspace.clone();
+    pending.entry(conversation).or_insert_with(|| {
+        tokio::spawn(async move {
+            // More turns may be saved while one summary is being written.
+            while let Ok(true) = summarize(&workspace, conversation, chat.as_deref()).await {}
+        })
+    });
 }
 
-impl Agent {
-    pub(super) fn summarize_in_background(
-        self: &Arc<Self>,
-        conversation: ConversationId,
-        chat: Option<Arc<Chat>>,
-    ) {
-        let mut pending = self.services.summaries.pending();
-        pending.retain(|_, task| !task.is_finished());
-        let agent = self.clone();
-        pending.entry(conversation).or_insert_with(|| {
-            tokio::spawn(async move {
-                // More turns may be saved while one summary is being written.
-                while let Ok(true) = agent.summarize(conversation, chat.as_deref()).await {}
-            })
-        });
+/// Returns whether it saved a summary. A failure changes nothing, and is tried again later.
+async fn summarize(
+    workspace: &Workspace,
+    conversation: ConversationId,
+    chat: Option<&Chat>,
+) -> Result<bool> {
+    let (memory, settings) = (&workspace.services.memory, &workspace.services.settings);
+    let limits = settings.general.memory;
+    let mut older = memory.recent(conversation)?;
+    let turn_count = older.saved.len();
+    if older.saved.iter().map(|saved| saved.turn.message_count()).sum::<usize>()
+        <= limits.summarize_after_messages
+    {
+        return Ok(false);
     }
-
-    /// Returns whether it saved a summary. A failure changes nothing, and is tried again later.
-    async fn summarize(&self, conversation: ConversationId, chat: Option<&Chat>) -> Result<bool> {
-        let (memory, settings) = (&self.services.memory, &self.services.settings);
-        let limits = settings.general.memory;
-        let mut older = memory.recent(conversation)?;
-        let turn_count = older.saved.len();
-        if older.saved.iter().map(|saved| saved.turn.message_count()).sum::<usize>()
-            <= limits.summarize_after_messages
-        {
-            return Ok(false);
-        }
-        older.saved.truncate(turn_count.saturating_sub(limits.keep_messages / 2));
-        let (previous, Some(through)) =
-            (older.summarized_through, older.saved.last().map(|saved| saved.id))
-        else {
-            return Ok(false);
-        };
-        let mut history = History::new(older, limits);
-        let mut summary = None;
-        if let Some(chat) = chat {
-            let values = [
-                ("limit", limits.summary_chars.to_string()),
-                ("summary", history.summary.clone()),
-                ("turns", history.script(REPLY_CHARS)),
-            ];
-            let prompt = settings.resources.prompt(&self.assistant.prompts.summary, &values)?;
-            tracing::info!(model = chat.model.name, "calling the model for a summary");
-            match chat.complete(vec![Message::User(prompt)]).await {
-                Ok((written, _)) => summary = Some(text::excerpt(&written, limits.summary_chars)),
-                Err(failure) => {
-                    tracing::warn!(fault = ?failure.fault, "the summary failed");
-                    if turn_count < limits.backlog_turns() {
-                        return Ok(false);
-                    }
+    older.saved.truncate(turn_count.saturating_sub(limits.keep_messages / 2));
+    let (previous, Some(through)) =
+        (older.summarized_through, older.saved.last().map(|saved| saved.id))
+    else {
+        return Ok(false);
+    };
+    let mut history = History::new(older, limits);
+    let mut summary = None;
+    if let Some(chat) = chat {
+        let values = [
+            ("limit", limits.summary_chars.to_string()),
+            ("summary", history.summary.clone()),
+            ("turns", history.script(REPLY_CHARS)),
+        ];
+        let prompt = settings.resources.prompt(&workspace.assistant.prompts.summary, &values)?;
+        tracing::info!(model = chat.model.name, "calling the model for a summary");
+        match chat.complete(vec![Message::User(prompt)]).await {
+            Ok((written, _)) => summary = Some(text::excerpt(&written, limits.summary_chars)),
+            Err(failure) => {
+                tracing::warn!(fault = ?failure.fault, "the summary failed");
+                if turn_count < limits.backlog_turns() {
+                    return Ok(false);
                 }
             }
         }
-        history.compact();
-        memory.save_summary(
-            conversation,
-            previous,
-            through,
-            &summary.unwrap_or(history.summary),
-        )?;
-        Ok(true)
     }
+    history.compact();
+    memory.save_summary(conversation, previous, through, &summary.unwrap_or(history.summary))?;
+    Ok(true)
 }

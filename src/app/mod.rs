@@ -1,3 +1,29 @@
-//! What any front end can do.
+//! What any front end can do. A front end calls nothing below this module.
 
+mod application;
+mod checkup;
+mod conversation;
+mod desk;
+mod gaps;
+mod indexer;
 pub mod logging;
+mod profile;
+
+pub use application::Application;
+pub use checkup::check_up;
+pub use conversation::{Conversation, Retried};
+pub use desk::Desk;
+pub use indexer::{Indexer, News, Worker};
+pub use profile::Profile;
+
+// What those take and give.
+pub use crate::agent::Task;
+pub use crate::export::{Folder, save_as, save_new, transcript};
+pub use crate::knowledge::{Surroundings, serve_if_child};
+pub use crate::memory::{ConversationId, Listing};
+pub use crate::search::{Findings, IfBusy, Library, Method, Request, evaluation};
+pub use crate::skills::report_task;
+pub use crate::skills::tutor::{Change, Mastery};
+
+#[cfg(test)]
+mod tests;

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::knowledge::{EXTRACT_COMMAND, Format};
-use crate::mastery::Mastery;
-use crate::search::Method;
+use crate::app::{Mastery, Method};
 use crate::settings::{Flags, Retrieval};
 use crate::text::month::Month;
 
@@ -41,8 +39,6 @@ pub enum Command {
         after_help = "Example:\n  zhisao completions bash > ~/.local/share/bash-completion/completions/zhisao"
     )]
     Completions { shell: clap_complete::Shell },
-    #[command(name = EXTRACT_COMMAND, hide = true)]
-    ExtractDocument { format: Format },
 }
 
 /// The commands that need the settings.
@@ -50,12 +46,12 @@ pub enum Command {
 pub enum EngineCommand {
     /// Answer one message, continuing the user's latest conversation
     #[command(
-        after_help = "Examples:\n  zhisao ask --new 拖布有异味\n  echo '{\"user_id\": \"1002\", \"message\": \"你好\"}' | zhisao ask --jsonl"
+        after_help = "Examples:\n  zhisao ask --new 怎样开发票\n  echo '{\"user_id\": \"1002\", \"message\": \"你好\"}' | zhisao ask --jsonl"
     )]
     Ask(Ask),
     /// Find passages, with no chat model
     #[command(
-        after_help = "Examples:\n  zhisao search -k 5 --explain 边刷异响\n  zhisao search --method keyword --files '*.pdf' E07"
+        after_help = "Examples:\n  zhisao search -k 5 --explain 退货运费\n  zhisao search --method keyword --files '*.pdf' E07"
     )]
     Search(Search),
     /// Sync the corpus now, and list the files that were skipped

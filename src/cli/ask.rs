@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -10,11 +9,10 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Ask;
-use super::{Context, Status, conclude, console, lines, prepare};
-use crate::agent::{Agent, Session, Task};
-use crate::search::Method;
-use crate::settings::BUILTIN;
-use crate::turn::{Event, Outcome, Turn};
+use super::context::{Context, Status, conclude};
+use super::{console, lines};
+use crate::app::{Conversation, Task};
+use crate::turn::{Engine, Event, Outcome, Turn};
 use crate::user::UserId;
 
 #[derive(Deserialize)]
@@ -24,61 +22,41 @@ struct Line {
 }
 
 pub fn run(context: &Context, options: &Ask) -> Result<Status> {
-    let agent = Arc::new(context.agent()?);
-    let chat = agent.services.chosen_chat()?;
-    prepare(&agent.library, Method::Rerank)?;
-    console::with_progress(|progress| agent.train_router(progress));
+    let (app, desk) = (&context.app, context.app.desk()?);
+    let chat = app.chosen_chat()?;
+    console::with_progress(|progress| desk.warm_up(progress))?;
     let open = |user: UserId| {
-        let session = agent.session(user, chat.clone())?;
-        anyhow::Ok(Session {
-            conversation: session.conversation.filter(|_| !options.new),
-            ..session
-        })
+        let mut conversation = desk.conversation(user, chat.clone())?;
+        if options.new {
+            conversation.switch_to(None);
+        }
+        anyhow::Ok(conversation)
     };
 
     let status = if options.jsonl {
-        let mut sessions = HashMap::new();
+        let mut conversations = HashMap::new();
         let answer = |Line { user_id, message }| {
-            let user = user_id.unwrap_or_else(|| context.settings.user.clone());
-            let session = match sessions.entry(user.clone()) {
+            let user = user_id.unwrap_or_else(|| app.settings.user.clone());
+            let conversation = match conversations.entry(user.clone()) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(open(user)?),
             };
-            let (turn, _) = context.runtime.block_on(agent.respond(
-                session,
-                &Task::Message(message),
-                &CancellationToken::new(),
-                &mut |_| {},
-            ));
-            Ok(to_json(&turn))
+            let (task, cancel) = (Task::message(&message), CancellationToken::new());
+            Ok(to_json(&context.runtime.block_on(conversation.send(&task, &cancel, &mut |_| {}))))
         };
-        let engine = chat.as_ref().map_or(BUILTIN, |chat| &chat.model.name);
+        let engine = chat.as_ref().map_or(Engine::Builtin, |chat| chat.engine());
         lines::answer_each(answer, |error| {
-            to_json(&Turn {
-                outcome: Outcome::Error,
-                error: Some(error),
-                engine: engine.to_owned(),
-                ..Turn::default()
-            })
+            let (outcome, error, engine) = (Outcome::Error, Some(error), engine.clone());
+            to_json(&Turn { outcome, error, engine, ..Turn::default() })
         })
     } else {
-        stream(
-            context,
-            &agent,
-            open(context.settings.user.clone())?,
-            lines::message(&options.text)?,
-        )
+        stream(context, open(app.settings.user.clone())?, &lines::message(&options.text)?)
     };
-    context.runtime.block_on(agent.services.summaries.finish());
+    context.runtime.block_on(app.finish());
     status
 }
 
-fn stream(
-    context: &Context,
-    agent: &Arc<Agent>,
-    mut session: Session,
-    message: String,
-) -> Result<Status> {
+fn stream(context: &Context, mut conversation: Conversation, message: &str) -> Result<Status> {
     let (cancel, mut written) = (CancellationToken::new(), Ok(()));
     let mut show = |event: &Event| match event {
         Event::Text(words) => {
@@ -95,12 +73,8 @@ fn stream(
         )),
         _ => {}
     };
-    let (turn, _) = context.runtime.block_on(agent.respond(
-        &mut session,
-        &Task::Message(message),
-        &cancel,
-        &mut show,
-    ));
+    let turn =
+        context.runtime.block_on(conversation.send(&Task::message(message), &cancel, &mut show));
     written?;
     if !turn.reply.is_empty() && !turn.reply.ends_with('\n') {
         console::line("")?;
@@ -112,7 +86,7 @@ fn stream(
     if !cited.is_empty() {
         console::line(&cited)?;
     }
-    if turn.engine == BUILTIN && !turn.reply.is_empty() {
+    if turn.engine == Engine::Builtin && !turn.reply.is_empty() {
         console::tell(&t!("turn.by_builtin"));
     }
     Ok(conclude(&turn))

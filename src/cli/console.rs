@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::progress::{OnProgress, Progress};
+use crate::progress::{OnProgress, Progress, Stage};
 use crate::text;
 
 pub fn write(output: &str) -> Result<()> {
@@ -36,27 +36,45 @@ pub fn tell(remark: &str) {
     let _ = writeln!(io::stderr(), "{}", text::printable(remark));
 }
 
-/// Runs work with a progress bar, which shows only on a terminal.
 pub fn with_progress<T>(work: impl FnOnce(OnProgress) -> T) -> T {
-    let bar = ProgressBar::no_length();
-    let shown = Mutex::new(None);
-    let result = work(&|progress| match progress {
-        Progress::Notice(notice) => bar.suspend(|| tell(&notice)),
-        Progress::Working { stage, done, total } => {
-            let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
-            if shown.as_ref() != Some(&stage) {
-                let template = if total == 0 { "{msg}…" } else { "{msg} {wide_bar} {pos}/{len}" };
-                bar.set_style(
-                    ProgressStyle::with_template(template)
-                        .unwrap_or_else(|_| ProgressStyle::default_bar()),
-                );
-                bar.set_message(text::printable(&stage.label()).into_owned());
-                *shown = Some(stage);
+    let bar = Bar::new();
+    work(&|progress| bar.show(progress))
+}
+
+/// A progress bar, which shows only on a terminal and leaves nothing behind.
+pub struct Bar(Mutex<Option<(Stage, ProgressBar)>>);
+
+impl Bar {
+    pub fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    pub fn show(&self, progress: Progress) {
+        let mut shown = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match progress {
+            Progress::Notice(notice) => {
+                *shown = None;
+                tell(&notice);
             }
-            bar.set_length(total);
-            bar.set_position(done);
+            Progress::Working { stage, done, total } => {
+                shown.take_if(|(earlier, _)| *earlier != stage);
+                let (_, bar) = shown.get_or_insert_with(|| {
+                    let template =
+                        if total == 0 { "{msg}…" } else { "{msg} {wide_bar} {pos}/{len}" };
+                    let style = ProgressStyle::with_template(template);
+                    let bar = ProgressBar::no_length()
+                        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+                        .with_message(text::printable(&stage.label()).into_owned());
+                    (stage, bar)
+                });
+                bar.set_length(total);
+                bar.set_position(done);
+            }
         }
-    });
-    bar.finish_and_clear();
-    result
+    }
+
+    /// A dropped bar clears its line.
+    pub fn clear(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
 }

@@ -4,21 +4,21 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::arguments::Eval;
-use super::{Context, Status, console, prepare};
+use super::console;
+use super::context::{Context, Status};
+use crate::app::Method;
+use crate::app::evaluation::{self, Score};
 use crate::files;
-use crate::search::Method;
-use crate::search::evaluation::{self, Score};
 
 pub fn run(context: &Context, options: &Eval) -> Result<Status> {
-    let settings = &context.settings;
+    let settings = &context.app.settings;
     let questions = evaluation::parse_questions(&match &options.file {
         Some(file) => files::read_text(file)?,
         None => settings
             .resources
             .text(&format!("assets/questions/{}.jsonl", settings.assistant.name))?,
     })?;
-    let library = context.library()?;
-    prepare(&library, options.method.unwrap_or_default())?;
+    let library = context.library_for(options.method.unwrap_or_default())?;
     let k = options.k.unwrap_or(settings.retrieval.k);
     let is_possible = |method: &Method| match method {
         Method::Keyword => true,

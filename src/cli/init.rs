@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Status, console};
+use super::console;
+use super::context::Status;
 use crate::files;
 use crate::settings::{self, Flags, resources};
 

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Status, console};
+use super::console;
+use super::context::Status;
 use crate::text;
 
 /// Far above the longest message that is accepted, even with every character escaped.

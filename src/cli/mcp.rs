@@ -1,7 +1,5 @@
 //! `zhisao mcp`: search and reports for other agents, over standard input and output.
 
-use std::sync::Arc;
-
 use anyhow::{Result, anyhow, ensure};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -14,10 +12,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::{Context, Status, console};
-use crate::agent::{Agent, Session, Task};
+use super::console;
+use super::context::{Context, Status};
+use crate::app::{self, Conversation, Desk, IfBusy, Method, Request};
 use crate::progress::Progress;
-use crate::search::{IfBusy, Method, Request};
 use crate::settings::Retrieval;
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,24 +37,21 @@ struct ReportArguments {
 }
 
 struct Server {
-    agent: Arc<Agent>,
+    desk: Desk,
     /// Of the user that the server was started for. A client cannot name another.
-    session: Session,
+    conversation: Conversation,
 }
 
 pub fn run(context: &Context) -> Result<Status> {
-    let agent = Arc::new(context.agent()?);
-    let session = Session {
-        conversation: None,
-        ..agent.session(context.settings.user.clone(), agent.services.chosen_chat()?)?
-    };
+    let (app, desk) = (&context.app, context.app.desk()?);
+    let conversation = desk.conversation(app.settings.user.clone(), app.chosen_chat()?)?;
     // Clients give up on a slow handshake, so models load meanwhile.
-    let warming = agent.clone();
+    let warming = desk.clone();
     std::thread::spawn(move || {
-        warming.library.prepare(Method::Rerank, IfBusy::Wait, &tell_notices)
+        warming.library().prepare(Method::Rerank, IfBusy::Wait, &tell_notices)
     });
     context.runtime.block_on(async {
-        Server { agent, session }.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Server { desk, conversation }.serve(rmcp::transport::stdio()).await?.waiting().await?;
         Ok(Status::Done)
     })
 }
@@ -69,12 +64,12 @@ fn tell_notices(progress: Progress) {
 
 impl Server {
     async fn sync(&self) -> Result<()> {
-        let agent = self.agent.clone();
+        let desk = self.desk.clone();
         tokio::task::spawn_blocking(move || {
-            agent.library.prepare(Method::Rerank, IfBusy::Wait, &tell_notices)
+            // What there is to say about the documents was said at the start.
+            desk.library().prepare(Method::Rerank, IfBusy::Wait, &|_| {})
         })
         .await?
-        .map(drop)
     }
 
     async fn search(&self, arguments: Value) -> Result<CallToolResult> {
@@ -85,9 +80,9 @@ impl Server {
             t!("config.out_of_range", key = "k", value = k.unwrap_or(0), low = 1, high = limit)
         );
         self.sync().await?;
-        let agent = self.agent.clone();
+        let desk = self.desk.clone();
         let findings = tokio::task::spawn_blocking(move || {
-            agent.library.search(&Request { k, files, ..Request::new(query) })
+            desk.library().search(&Request { k, files, ..Request::new(query) })
         })
         .await??;
         let passages: Vec<_> = findings.hits.iter().map(|hit| &hit.passage).collect();
@@ -98,9 +93,9 @@ impl Server {
 
     async fn report(&self, arguments: Value, cancel: &CancellationToken) -> Result<CallToolResult> {
         let ReportArguments { month } = serde_json::from_value(arguments)?;
-        let task = Task::Report(month.map(|month| month.parse()).transpose()?);
+        let task = app::report_task(month.map(|month| month.parse()).transpose()?);
         self.sync().await?;
-        let turn = self.agent.run(&self.session, &task, cancel, &mut |_| {}).await;
+        let turn = self.conversation.send_aside(&task, cancel).await;
         let document =
             turn.document.as_ref().ok_or_else(|| anyhow!(turn.problem().unwrap_or_default()))?;
         Ok(CallToolResult::success(vec![ContentBlock::text(&document.markdown)]))

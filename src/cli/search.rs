@@ -5,9 +5,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::arguments::Search;
-use super::{Context, Status, console, lines, prepare};
+use super::context::{Context, Status};
+use super::{console, lines};
+use crate::app::{Findings, Request};
 use crate::passage::{Confidence, Timings};
-use crate::search::{Findings, IfBusy, Request};
 use crate::text::locale;
 
 #[derive(Deserialize)]
@@ -16,8 +17,7 @@ struct Line {
 }
 
 pub fn run(context: &Context, options: &Search) -> Result<Status> {
-    let library = context.library()?;
-    prepare(&library, options.method)?;
+    let library = context.library_for(options.method)?;
     let search = |question| {
         library.search(&Request {
             question,
@@ -60,13 +60,8 @@ fn describe(findings: &Findings, explain: bool) -> String {
 }
 
 pub fn index(context: &Context) -> Result<Status> {
-    let library = context.library()?;
-    let (inventory, embedded) = console::with_progress(|progress| {
-        library.forget_failures(progress)?;
-        let inventory = library.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
-        library.models.load_embedder(progress);
-        anyhow::Ok((inventory, library.sync_vectors(IfBusy::Wait, progress)))
-    })?;
+    let library = context.app.library()?;
+    let (inventory, embedded) = console::with_progress(|progress| library.reindex(progress))?;
     inventory.skipped.iter().for_each(|skipped| console::tell(&skipped.describe()));
     console::line(&t!(
         "index.summary",

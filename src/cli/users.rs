@@ -1,59 +1,42 @@
 //! The commands about what is remembered: `inspect`, `profile`, `erase` and `gaps`.
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::arguments::Profile;
-use super::{Context, Status, console};
-use crate::agent::gaps;
+use super::console;
+use super::context::{Context, Status};
 
 pub fn inspect(context: &Context) -> Result<Status> {
-    let agent = context.agent()?;
-    let (session, memory) =
-        (agent.session(context.settings.user.clone(), None)?, &agent.services.memory);
-    let conversations = memory.conversations(&session.owner, "")?;
-    console::json(&json!({
-        "user_id": session.owner.user,
-        "assistant": session.owner.assistant,
-        "message_count": conversations.first().map_or(0, |latest| latest.message_count),
-        "summary": session.conversation.map(|id| memory.recent(id)).transpose()?.unwrap_or_default().summary,
-        "profile": agent.profile(&session.owner)?,
-        "conversations": conversations,
-    }))?;
+    console::json(&context.conversation()?.inspect()?)?;
     Ok(Status::Done)
 }
 
 pub fn correct_profile(context: &Context, options: &Profile) -> Result<Status> {
-    let agent = context.agent()?;
-    let owner = agent.session(context.settings.user.clone(), None)?.owner;
+    let conversation = context.conversation()?;
+    let profiles = conversation.profiles();
     let changes = match options.topic.as_ref().zip(options.state) {
-        Some((topic, mastery)) => agent.set_progress(&owner, topic, mastery)?,
-        None if options.undo => agent.services.memory.undo_progress(&owner)?,
+        Some((topic, mastery)) => profiles.set_progress(topic, mastery)?,
+        None if options.undo => profiles.undo_progress()?,
         None => Vec::new(),
     };
     changes.iter().for_each(|change| console::tell(&change.describe()));
     if let Some(city) = &options.city {
-        agent.services.memory.set_city(&owner, city)?;
+        profiles.set_city(city)?;
     }
-    console::json(&agent.profile(&owner)?)?;
+    console::json(&profiles.read()?)?;
     Ok(Status::Done)
 }
 
 pub fn erase(context: &Context, is_confirmed: bool) -> Result<Status> {
-    let user = &context.settings.user;
+    let user = &context.app.settings.user;
     ensure!(is_confirmed, t!("erase.needs_yes", user = user));
-    context.services()?.memory.erase(user)?;
+    context.app.erase(user)?;
     console::line(&t!("erase.done", user = user))?;
     Ok(Status::Done)
 }
 
 pub fn gaps(context: &Context, as_json: bool) -> Result<Status> {
-    let services = context.services()?;
-    let gaps = services.memory.gaps(&context.settings.assistant.name)?;
-    if gaps.len() > 1 {
-        console::with_progress(|progress| services.models.load_embedder(progress));
-    }
-    let groups = gaps::group(gaps, services.models.embedder())?;
+    let groups = console::with_progress(|progress| context.app.gaps(progress))?;
     if as_json {
         console::json(&groups)?;
     } else if groups.is_empty() {

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use office_oxide::DocumentFormat;
+use serde::{Deserialize, Serialize};
 
 use super::document::{Extracted, Places};
 use super::{pdf, rows};
 use crate::knowledge::table;
 use crate::text;
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Format {
     Text,
     Delimited,

@@ -8,28 +8,33 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
 
-use super::Format;
 use super::document::Extracted;
+use super::formats::Format;
 use crate::text::locale::Language;
 
-/// The hidden subcommand that runs [`serve_extraction`].
-pub const EXTRACT_COMMAND: &str = "extract-document";
+/// Set for the child, to its format and language. Nothing else tells it from a normal start.
+const JOB_VARIABLE: &str = "ZHISAO_PARSER_JOB";
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// What the child prints: the document, or why there is none.
 type Answer = Result<Extracted, String>;
 
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
-    let format = format.to_possible_value().context("every format has a name")?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.args([EXTRACT_COMMAND, format.get_name(), "--lang", Language::current().code()]);
+    command.env(JOB_VARIABLE, serde_json::to_string(&(format, Language::current()))?);
     run(command, bytes, TIME_LIMIT)
 }
 
-/// The child's side: a file on standard input, an [`Answer`] on standard output.
-pub fn serve_extraction(format: Format) -> Result<()> {
+/// Does the child's work, if this process is one.
+pub fn serve_if_child() -> Option<Result<()>> {
+    std::env::var(JOB_VARIABLE).ok().map(|job| serve(&job))
+}
+
+/// A file on standard input, an [`Answer`] on standard output.
+fn serve(job: &str) -> Result<()> {
+    let (format, language): (Format, Language) = serde_json::from_str(job)?;
+    language.choose();
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
     let answer: Answer = format.extract(&bytes).map_err(|error| format!("{error:#}"));

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 pub use document::Chunk;
 use document::Extracted;
 pub use formats::Format;
-pub use isolate::{EXTRACT_COMMAND, serve_extraction};
+pub use isolate::serve_if_child;
 pub use scan::{FoundFile, Skipped, scan};
 pub use split::Sizes;
 pub use surroundings::Surroundings;

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Result, ensure};
 use ignore::WalkBuilder;
 
-use super::Format;
+use super::formats::Format;
 
 /// File systems round times, FAT to two seconds. A file this new could change again unnoticed.
 const SETTLING_TIME: Duration = Duration::from_secs(2);

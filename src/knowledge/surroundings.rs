@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Format, MAX_FILE_MEGABYTES, extract};
+use super::formats::Format;
+use super::{MAX_FILE_MEGABYTES, extract};
 use crate::files;
 use crate::passage::Passage;
 

@@ -20,7 +20,7 @@ pub struct Call {
 
 #[derive(Clone, Debug)]
 pub struct ToolSpec {
-    pub name: &'static str,
+    pub name: String,
     pub description: String,
     pub parameters: Value,
 }

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use crate::net::http::Http;
 use crate::net::{Connection, Failure, Fault, Retries};
 use crate::settings::ChatModel;
-use crate::turn::{Event, Usage};
+use crate::turn::{Engine, Event, Usage};
 
 /// A model that loops can stream without end. No real answer comes near this.
 const MAX_REPLY_BYTES: usize = 1 << 20;
@@ -34,6 +34,10 @@ pub struct Prompt {
 impl Chat {
     pub fn open(model: ChatModel, http: &Http) -> Result<Self> {
         Ok(Self { connection: Connection::open(model.endpoint.clone(), http)?, model })
+    }
+
+    pub fn engine(&self) -> Engine {
+        Engine::Model(self.model.name.clone())
     }
 
     /// Streams one reply as `Text`, `Reasoning`, `Retrying` and `Usage` events. A failure is tried

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 
-use super::{Memory, Owner};
+use super::database::{Memory, Owner};
 use crate::turn::Turn;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize)]
@@ -20,8 +20,9 @@ pub struct SavedTurn {
     pub turn: Turn,
 }
 
+/// A conversation as a list shows it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Conversation {
+pub struct Listing {
     pub id: ConversationId,
     /// Its first question.
     pub title: String,
@@ -85,7 +86,7 @@ impl Memory {
     }
 
     /// The conversations in which some message holds `containing`, latest first.
-    pub fn conversations(&self, owner: &Owner, containing: &str) -> Result<Vec<Conversation>> {
+    pub fn conversations(&self, owner: &Owner, containing: &str) -> Result<Vec<Listing>> {
         let sql = "
             SELECT c.id,
                    (SELECT record ->> 'question' FROM turns WHERE conversation = c.id ORDER BY id LIMIT 1),
@@ -101,7 +102,7 @@ impl Memory {
         let [user, assistant] = owner.key();
         let rows = select.query_and_then([user, assistant, containing], |row| {
             let (id, title, updated_at, message_count): (_, _, String, i64) = row.try_into()?;
-            Ok(Conversation {
+            Ok(Listing {
                 id: ConversationId(id),
                 title,
                 updated_at: updated_at.parse()?,
@@ -135,7 +136,7 @@ impl Memory {
         let rows = select.query_and_then([conversation.0, after.0], |row| {
             Ok(SavedTurn {
                 id: TurnId(row.get(0)?),
-                turn: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
+                turn: Turn::from_stored(row.get_ref(1)?.as_str()?)?,
             })
         })?;
         rows.collect()

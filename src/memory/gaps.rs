@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Memory;
+use super::database::Memory;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {

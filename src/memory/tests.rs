@@ -1,5 +1,4 @@
 use super::*;
-use crate::mastery::Mastery;
 use crate::passage::Confidence;
 use crate::testing::Home;
 use crate::turn::{Intent, Turn};
@@ -52,33 +51,12 @@ fn conversations_are_searched_as_plain_text_in_any_turn() {
 }
 
 #[test]
-fn progress_is_undone_one_whole_step_at_a_time() {
-    let (home, owner) = (Home::new(), owner("1", "study"));
-    let memory = Memory::open(&home.path("data")).unwrap();
-    let set = |states: &[(&str, Mastery)]| {
-        memory
-            .set_progress(
-                &owner,
-                &states.iter().map(|(topic, to)| (topic.to_string(), *to)).collect(),
-            )
-            .unwrap()
-    };
-    set(&[("A", Mastery::Learning)]);
-    set(&[("A", Mastery::Mastered), ("B", Mastery::Learning)]);
-    assert_eq!(set(&[("A", Mastery::Mastered)]), []);
-    assert_eq!(memory.undo_progress(&owner).unwrap().len(), 2);
-    assert_eq!(
-        Vec::from_iter(memory.profile(&owner).unwrap().topics),
-        [("A".to_owned(), Mastery::Learning)]
-    );
-}
-
-#[test]
 fn an_erased_user_leaves_no_bytes_behind_and_others_stay() {
     let (home, gone, kept) = (Home::new(), owner("user-gone", "support"), owner("2", "support"));
     let memory = Memory::open(&home.path("data")).unwrap();
     memory.save_turn(&gone, None, &turn("secret question")).unwrap();
-    memory.set_city(&gone, "secret city").unwrap();
+    let city = "INSERT INTO cities VALUES (?, ?, 'secret city')";
+    memory.connection().execute(city, gone.key()).unwrap();
     memory.save_turn(&kept, None, &turn("乙")).unwrap();
     memory.erase(&gone.user).unwrap();
     for file in std::fs::read_dir(home.path("data")).unwrap() {
@@ -94,7 +72,7 @@ fn gaps_are_the_unsure_and_the_disliked() {
     let memory = Memory::open(&home.path("data")).unwrap();
     let save = |question, confidence| {
         let turn =
-            Turn { intent: Some(Intent::Search), confidence: Some(confidence), ..turn(question) };
+            Turn { intent: Some(Intent::SEARCH), confidence: Some(confidence), ..turn(question) };
         memory.save_turn(&owner, None, &turn).unwrap().1
     };
     save("甲", Confidence::Found);

@@ -109,8 +109,7 @@ impl Judge<'_> {
             let in_manual = self.synonyms.manual_terms(word.text);
             lacks(word.text) && in_manual.iter().flat_map(|terms| terms.split(' ')).all(lacks)
         };
-        let question = regex!("^(请问|我们?家的?|我的|家里的?)+").replace(&self.query.text, "");
-        let words = words::words(&question);
+        let words = words::words(&self.query.point);
         if words.first().is_some_and(|first| first.class != Class::Other && is_lacking(first)) {
             MISSING_TOPIC
         } else if words

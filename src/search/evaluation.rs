@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Library, Method, Request};
+use super::library::Library;
+use super::pipeline::{Method, Request};
 use crate::passage::Confidence;
 use crate::progress::{OnProgress, Stage};
 use crate::text;

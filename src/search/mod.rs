@@ -6,7 +6,9 @@ pub mod evaluation;
 mod fusion;
 mod index;
 mod keyword;
+mod library;
 mod pipeline;
+mod prepare;
 mod priority;
 mod query;
 mod store;
@@ -15,108 +17,10 @@ mod synonyms;
 mod vector;
 mod watch;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use anyhow::{Context, Result};
-use index::Index;
+pub use library::Library;
 pub use pipeline::{Findings, Method, Request};
-use priority::Priority;
-pub use sync::{IfBusy, Inventory};
-pub use synonyms::Synonyms;
+pub use sync::IfBusy;
 pub use watch::Watcher;
-
-use crate::models::{self, Models};
-use crate::progress::{OnProgress, Progress};
-use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
-use crate::{files, text};
-
-/// One corpus, ready to be searched from any thread.
-pub struct Library {
-    pub corpus: PathBuf,
-    pub models: Arc<Models>,
-    pub synonyms: Synonyms,
-    retrieval: Retrieval,
-    /// The assistant's own, which win over the model's and the general ones.
-    thresholds: Option<Thresholds>,
-    index: Index,
-    priority: Priority,
-}
-
-impl Library {
-    /// Opens what was last indexed. It reads no document and loads no model.
-    pub fn open(settings: &Settings, assistant: &Assistant, models: Arc<Models>) -> Result<Self> {
-        let named = settings.resources.on_disk(&assistant.corpus)?;
-        // However its path was spelt, one folder has one index.
-        let real = named.canonicalize().ok().filter(|path| path.is_dir());
-        let corpus = real.with_context(|| t!("corpus.missing", path = named.display()))?;
-        let synonyms = match &assistant.synonyms {
-            Some(file) => Synonyms::new(settings.resources.yaml(file)?)?,
-            None => Synonyms::new(Default::default())?,
-        };
-        Ok(Self {
-            index: Index::open(&settings.folders.data.join("indexes").join(index_name(&corpus)))?,
-            corpus,
-            models,
-            synonyms,
-            retrieval: settings.retrieval.clone(),
-            thresholds: assistant.confidence,
-            priority: Priority::default(),
-        })
-    }
-
-    /// Whether any sync, now or earlier, has published an index.
-    pub fn is_searchable(&self) -> bool {
-        matches!(self.index.keyword(), Ok(Some(_)))
-    }
-
-    /// Syncs the corpus and loads what `method` needs. `None` if another copy is doing the sync.
-    pub fn prepare(
-        &self,
-        method: Method,
-        if_busy: IfBusy,
-        progress: OnProgress,
-    ) -> Result<Option<Inventory>> {
-        let inventory = self.sync_text(if_busy, progress)?;
-        match method {
-            Method::Keyword => return Ok(inventory),
-            Method::Vector | Method::Hybrid => self.models.load_embedder(progress),
-            Method::Rerank => self.models.load(progress),
-        }
-        // Keywords still answer when a hosted embedder is down.
-        if let Err(error) = self.sync_vectors(if_busy, progress) {
-            progress(Progress::Notice(models::no_embedder(&error)));
-        }
-        Ok(inventory)
-    }
-
-    /// The vectors of short fixed texts, such as a router's examples, computed only once.
-    /// `None` while there is no embedder.
-    pub fn phrase_vectors(&self, phrases: &[&str]) -> Result<Option<Vec<Vec<f32>>>> {
-        let Some(embedder) = self.models.embedder() else { return Ok(None) };
-        let model = format!("{} {}", embedder.id, self.retrieval.embedding.query_prefix);
-        let mut vectors = Vec::with_capacity(phrases.len());
-        for batch in phrases.chunks(embedder.batch_size()) {
-            let cached = self.index.store().phrase_vectors(&model, batch)?;
-            vectors.extend(match cached {
-                Some(cached) => cached,
-                None => {
-                    let fresh: Vec<_> =
-                        embedder.queries(batch)?.iter().map(|v| vector::quantize(v)).collect();
-                    self.index.store().save_phrase_vectors(&model, batch, &fresh)?;
-                    fresh
-                }
-            });
-        }
-        Ok(Some(vectors.iter().map(|stored| vector::restore(stored)).collect()))
-    }
-}
-
-fn index_name(corpus: &Path) -> String {
-    let label = files::safe_name(&corpus.file_name().unwrap_or_default().to_string_lossy());
-    let hash = blake3::hash(corpus.as_os_str().as_encoded_bytes()).to_hex();
-    format!("{}-{}", text::first_chars(&label, 20), &hash[..12])
-}
 
 #[cfg(test)]
 mod tests;

@@ -7,12 +7,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::confidence::Judge;
+use super::confidence::{self, Judge};
 use super::fusion::{self, Candidate};
 use super::keyword::Part;
+use super::library::Library;
 use super::query::Query;
 use super::store::PassageId;
-use super::{Library, confidence};
 use crate::knowledge::Chunk;
 use crate::passage::{Confidence, Hit, Passage, Timings};
 use crate::settings::Thresholds;
@@ -75,7 +75,7 @@ impl Library {
     pub fn search(&self, request: &Request) -> Result<Findings> {
         let started = Instant::now();
         let _ahead_of_indexing = self.priority.claim();
-        let query = Query::new(&trimmed(&request.question)?, &self.synonyms);
+        let query = Query::new(&trimmed(&request.question)?, &self.synonyms, &self.words);
         let keyword_index = self.index.keyword()?.with_context(|| t!("index.not_ready"))?;
         let is_wanted = file_filter(request.files.as_deref())?;
         let only = request

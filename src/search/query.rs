@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+use serde::Deserialize;
 
 use super::analysis::{self, Term};
 use super::keyword::{Clause, KeywordIndex, Part};
 use super::synonyms::Synonyms;
-use crate::text;
+use crate::text::{self, Cues};
 
 /// Manual terms beyond these come from a rambling question's asides more than from its point.
 const MAX_MANUAL_TERMS: usize = 12;
@@ -24,7 +25,17 @@ const HOMOPHONE_WEIGHT: f32 = 0.5;
 const PART_WEIGHTS: [(Part, f32); 3] =
     [(Part::Text, 1.0), (Part::Lead, 0.3), (Part::Headings, 0.3)];
 
+/// `config/words/search.yaml`, which says what each list means.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QueryWords {
+    filler: Cues,
+    openings: Cues,
+}
+
 pub struct Query {
+    /// Without the words that only lead up to its subject.
+    pub point: String,
     /// As the models read it.
     pub text: String,
     /// Folded, with the words that carry no subject taken out.
@@ -34,21 +45,19 @@ pub struct Query {
 }
 
 impl Query {
-    pub fn new(question: &str, synonyms: &Synonyms) -> Self {
+    pub fn new(question: &str, synonyms: &Synonyms, words: &QueryWords) -> Self {
         let text = text::one_line(&text::normalize(question));
         let folded = text.to_lowercase();
         let mut manual_terms: Vec<String> =
             synonyms.manual_terms(&folded).into_iter().map(str::to_owned).collect();
         manual_terms.drain(..manual_terms.len().saturating_sub(MAX_MANUAL_TERMS));
-        let filler = regex!(concat!(
-            "请问|怎么办|怎么回事|怎么样|怎么|怎样|为什么|是什么|什么|如何|是不是|有没有|能不能|可不可以|哪些|哪个|一下|我们|你们|我家|这个|那个",
-            "|[的了吗呢啊呀吧嘛啦哦咋啥我你它他她这那就都也还又很是]",
-            r"|(?-u:\b)(a|an|the|is|are|was|do|does|did|i|my|it|its|to|of|in|on|for|and|or|how|what|why|when|which|can|should)(?-u:\b)($|[^-0-9])",
-        ));
-        let content = filler.replace_all(&folded, " ").into_owned();
+        // The `a` of a code such as `a-07` is no article.
+        let guarded = regex!(r"\b([a-z]{1,3})-([0-9])").replace_all(&folded, "$1$2");
+        let content = words.filler.replace(&guarded, " ");
         // A question made only of such words is still searched.
         let content = if content.contains(char::is_alphanumeric) { content } else { folded };
-        Self { text, content, manual_terms }
+        let opening = words.openings.find(&text).map_or(0, |opening| opening.end);
+        Self { point: text[opening..].to_owned(), text, content, manual_terms }
     }
 
     /// The question followed by the manual's words for it.

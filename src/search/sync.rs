@@ -11,9 +11,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::library::Library;
 use super::store::{self, Hash, PassageId, Store, meta};
 use super::vector::{self, Facet};
-use super::{Library, index, keyword};
+use super::{index, keyword};
 use crate::files;
 use crate::knowledge::{self, Chunk, FoundFile, Sizes, Skipped};
 use crate::models::Embedder;

@@ -57,7 +57,7 @@ impl Synonyms {
         };
         let matches: Vec<_> =
             self.openings.find_overlapping_iter(folded).filter_map(complete).collect();
-        // The longer phrase says what was meant: 充电座 is not about 充电. One with a gap cannot
+        // The longer phrase says what was meant: 停车费 is not about 停车. One with a gap cannot
         // speak for what is in the gap.
         let is_inside_another = |inner: &Range<usize>| {
             let mut unbroken = matches.iter().filter(|(_, phrase)| phrase.rest.is_empty());

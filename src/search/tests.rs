@@ -1,7 +1,12 @@
 use std::fs;
 
+use std::sync::Arc;
+
 use super::*;
+use crate::files;
+use crate::models::Models;
 use crate::passage::{Confidence, Passage};
+use crate::settings::Assistant;
 use crate::testing::{Home, MANUAL, no_notices, real_models, unloaded_models, with_notices};
 
 const FOLDER: &str = "corpus/support";

@@ -1,27 +1,31 @@
 //! An assistant is a file in `config/assistants`; `support.yaml` documents each key.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Thresholds;
+use super::retrieval::Thresholds;
 use crate::settings::resources::Resources;
 use crate::text::locale::Localized;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Assistant {
-    /// The file's name.
+    /// What its conversations are stored under.
     #[serde(skip)]
     pub name: String,
+    /// The resource that it was read from.
+    #[serde(skip)]
+    pub file: String,
     pub title: Localized<String>,
     pub introduction: Localized<String>,
     pub examples: Option<Localized<Vec<String>>>,
     pub corpus: PathBuf,
     #[serde(default)]
     pub routing: Routing,
-    pub tools: Vec<ToolName>,
+    pub tools: Vec<String>,
     #[serde(default)]
     pub prompts: Prompts,
     #[serde(default)]
@@ -34,6 +38,10 @@ pub struct Assistant {
     pub subjects: Vec<String>,
     #[serde(default)]
     pub safety: Vec<SafetyRule>,
+    #[serde(default)]
+    pub report: ReportNames,
+    #[serde(default)]
+    pub weather: HashMap<Climate, WeatherAdvice>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq)]
@@ -41,37 +49,36 @@ pub struct Assistant {
 pub enum Routing {
     /// The model chooses tools in a loop.
     #[default]
-    #[serde(alias = "ReAct", alias = "React")]
     React,
     /// Each message is classified, and code runs that intent's steps.
-    #[serde(alias = "Intent")]
     Intent,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq)]
-#[serde(rename_all = "snake_case")]
-pub enum ToolName {
-    RagSummarize,
-    GetWeather,
-    GetUserId,
-    GetUserLocation,
-    GetCurrentMonth,
-    FetchExternalData,
-    FillContextForReport,
+/// How this assistant's usage reports are named.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReportNames {
+    pub title: Option<Localized<String>>,
+    pub file: Option<Localized<String>>,
 }
 
-impl ToolName {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::RagSummarize => "rag_summarize",
-            Self::GetWeather => "get_weather",
-            Self::GetUserId => "get_user_id",
-            Self::GetUserLocation => "get_user_location",
-            Self::GetCurrentMonth => "get_current_month",
-            Self::FetchExternalData => "fetch_external_data",
-            Self::FillContextForReport => "fill_context_for_report",
-        }
-    }
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Climate {
+    Cold,
+    Rain,
+    Humid,
+    Hot,
+    Dry,
+    Mild,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WeatherAdvice {
+    pub advice: Localized<String>,
+    /// A question that finds more of it in the documents.
+    pub search: Option<Localized<String>>,
 }
 
 /// Names of prompt files. Each has a bundled default.
@@ -108,18 +115,18 @@ pub struct SafetyRule {
 }
 
 impl Assistant {
-    pub fn has(&self, tool: ToolName) -> bool {
-        self.tools.contains(&tool)
+    pub(super) fn read(resources: &Resources, name: &str, file: &str) -> Result<Self> {
+        let assistant =
+            Self { name: name.to_owned(), file: file.to_owned(), ..resources.yaml(file)? };
+        assistant.validate(resources).with_context(|| resources.invalid(file))?;
+        Ok(assistant)
     }
 
-    pub fn writes_usage_reports(&self) -> bool {
-        self.has(ToolName::FetchExternalData) && self.has(ToolName::FillContextForReport)
+    pub fn has(&self, tool: &str) -> bool {
+        self.tools.iter().any(|listed| listed == tool)
     }
 
-    pub(super) fn validate(&self, resources: &Resources) -> Result<()> {
-        ensure!(self.has(ToolName::RagSummarize), t!("config.needs_search"));
-        let routed = self.routing == Routing::Intent;
-        ensure!(!routed || self.curriculum.is_some(), t!("config.needs_curriculum"));
+    fn validate(&self, resources: &Resources) -> Result<()> {
         resources.text(&self.prompts.system)?;
         self.confidence.as_ref().map_or(Ok(()), Thresholds::validate)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::require;
+use super::range::require;
 use crate::net::http::Network;
 use crate::text::locale::Language;
 use crate::user::UserId;
@@ -31,9 +31,7 @@ pub struct General {
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum ThemeName {
-    #[serde(alias = "DARK", alias = "Dark")]
     Dark,
-    #[serde(alias = "LIGHT", alias = "Light")]
     Light,
 }
 

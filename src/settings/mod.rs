@@ -5,18 +5,19 @@ mod environment;
 mod flags;
 mod general;
 mod providers;
+mod range;
 pub mod resources;
 mod retrieval;
 
 use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result, bail};
-pub use assistant::{Assistant, Routing, SafetyRule, ToolName};
+pub use assistant::{Assistant, Climate, Routing};
 use directories::ProjectDirs;
 pub use environment::Environment;
 pub use flags::Flags;
 pub use general::{General, MemorySettings, ThemeName};
-pub use providers::{BUILTIN, ChatModel, HostedModel, Providers};
+pub use providers::{ChatModel, HostedModel, Providers};
 use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
@@ -151,23 +152,7 @@ fn read_assistant(resources: &Resources, name: &str) -> Result<Assistant> {
     if !known.contains(name) {
         bail!(t!("config.unknown_assistant", name = name, known = locale::list(known)));
     }
-    let file = format!("{ASSISTANTS_FOLDER}/{name}.yaml");
-    let assistant = Assistant { name: name.to_owned(), ..resources.yaml(&file)? };
-    assistant.validate(resources).with_context(|| resources.invalid(&file))?;
-    Ok(assistant)
-}
-
-/// Refuses a number outside its range, naming the key.
-fn require<T>(key: &str, value: T, range: std::ops::RangeInclusive<T>) -> Result<()>
-where
-    T: PartialOrd + std::fmt::Display,
-{
-    let (low, high) = (range.start(), range.end());
-    anyhow::ensure!(
-        range.contains(&value),
-        t!("config.out_of_range", key = key, value = value, low = low, high = high)
-    );
-    Ok(())
+    Assistant::read(resources, name, &format!("{ASSISTANTS_FOLDER}/{name}.yaml"))
 }
 
 #[cfg(test)]

@@ -6,13 +6,15 @@ use reqwest::Url;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::environment::Origin;
-use super::{Environment, Flags, General, Thresholds};
+use super::environment::{Environment, Origin};
+use super::flags::Flags;
+use super::general::General;
+use super::retrieval::Thresholds;
 use crate::net::{Endpoint, Key, http};
 use crate::settings::resources::Resources;
 use crate::text::locale;
 
-pub const BUILTIN: &str = "builtin";
+const BUILTIN: &str = "builtin";
 const CUSTOM: &str = "custom";
 const GENERIC_KEY: &str = "ZHISAO_API_KEY";
 const FILE: &str = "config/providers.yaml";

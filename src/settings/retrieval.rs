@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::require;
+use super::range::require;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,9 +44,7 @@ pub struct ModelSettings {
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Pooling {
-    #[serde(alias = "MEAN", alias = "Mean")]
     Mean,
-    #[serde(alias = "CLS", alias = "Cls")]
     Cls,
 }
 

@@ -27,10 +27,12 @@ fn the_first_provider_with_a_key_is_chosen_and_else_the_built_in_engine() {
 #[test]
 fn a_choice_may_be_written_in_capitals() {
     let home = Home::new();
-    home.write("config/settings.yaml", "{language: ZH, theme: Light}");
+    home.write("config/settings.yaml", "{language: ZH, theme: LiGht, city: Xiamen}");
+    home.write("config/assistants/support.yaml", "routing: ReAct");
     home.write("config/retrieval.yaml", "embedding: {pooling: CLS}");
     let settings = home.settings();
     assert_eq!(settings.general.theme, ThemeName::Light);
+    assert_eq!(settings.general.city.as_deref(), Some("Xiamen"));
     assert_eq!(settings.retrieval.embedding.pooling, Some(Pooling::Cls));
 }
 
@@ -108,7 +110,7 @@ fn a_mistake_in_the_config_names_the_file_and_the_key() {
         ("config/retrieval.yaml", "overlap_chars: 5000", "overlap_chars"),
         ("config/retrieval.yaml", "reranking: {pooling: cls}", "reranking.pooling"),
         ("config/providers.yaml", "deepseek: {modle: x}", "modle"),
-        ("config/assistants/support.yaml", "tools: [rag_summarise]", "rag_summarise"),
+        ("config/assistants/support.yaml", "routing: loop", "routing"),
     ];
     for (file, contents, key) in mistakes {
         let home = Home::new();

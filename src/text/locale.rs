@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, RwLock};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::text::{self, yaml};
 
@@ -14,12 +14,10 @@ macro_rules! t {
     };
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
-    #[serde(alias = "ZH", alias = "Zh")]
     Zh,
-    #[serde(alias = "EN", alias = "En")]
     En,
 }
 
@@ -72,6 +70,10 @@ pub fn translate(key: &str, values: &[(&str, String)]) -> String {
     text::fill(catalog.get(key).map_or(key, String::as_str), values)
 }
 
+pub fn has(key: &str) -> bool {
+    CHINESE.contains_key(key)
+}
+
 /// Joins items as a list within a sentence of the interface language.
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -122,9 +124,12 @@ mod tests {
         let missing: Vec<String> =
             used.map(|c| c[1].to_owned()).filter(|key| !CHINESE.contains_key(key)).collect();
         assert_eq!(missing, [""; 0]);
-        // A command's description is found by the command's name.
+        // The text for a command or an intent is found by its name.
         let unused: Vec<&String> = (CHINESE.keys())
-            .filter(|key| !key.starts_with("command.") && !source.contains(&format!("\"{key}\"")))
+            .filter(|key| {
+                !regex!(r"^(command|intent)\.").is_match(key)
+                    && !source.contains(&format!("\"{key}\""))
+            })
             .collect();
         assert_eq!(unused, [""; 0]);
     }

@@ -13,6 +13,7 @@ macro_rules! regex {
 #[macro_use]
 pub mod locale;
 
+mod cues;
 pub mod day;
 mod fold;
 pub mod markdown;
@@ -24,6 +25,7 @@ pub mod yaml;
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+pub use cues::Cues;
 pub use fold::{fold, is_han, normalize, repair_radicals};
 pub use numerals::{small_number, year_number};
 

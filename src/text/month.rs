@@ -48,7 +48,7 @@ impl Month {
     /// The month that a request such as "上个月" or "去年三月的报告" names, if it names one.
     pub fn mentioned_in(message: &str, current: Self) -> Result<Option<Self>> {
         let message = text::fold(message);
-        if let Some(written) = regex!(r"(19|20)[0-9]{2}[-/.][0-9]{1,2}").find(&message) {
+        if let Some(written) = regex!(r"(19|2[0-2])[0-9]{2}[-/.][0-9]{1,2}").find(&message) {
             return written.as_str().parse().map(Some);
         }
         if let Some(digits) = regex!(r"(?-u:\b)20[0-9]{2}(0[1-9]|1[0-2])(?-u:\b)").find(&message) {
@@ -85,6 +85,13 @@ impl Month {
         let back = regex!("(上+)一?个?月|前一?个月|(last|previous) month").captures(&message);
         let steps = back.map(|parts| parts.get(1).map_or(1, |run| text::char_count(run.as_str())));
         Ok(steps.map(|steps| current.plus(-(steps as i32))))
+    }
+
+    /// A command's argument, which must be a month if it is anything. `None` is the current one.
+    pub fn typed(argument: &str, current: Self) -> Result<Option<Self>> {
+        let spoken = Self::mentioned_in(argument, current)?;
+        let is_current = regex!("^((本|这个?|当)月|this month)?$").is_match(argument);
+        if spoken.is_some() || is_current { Ok(spoken) } else { argument.parse().map(Some) }
     }
 
     /// With no year given, people mean the latest such month that has begun.

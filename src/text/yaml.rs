@@ -1,7 +1,8 @@
 //! The only module that knows which YAML library is in use.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 use serde_yaml::Value;
 
 pub fn parse<T: DeserializeOwned>(source: &str) -> Result<T> {
@@ -18,8 +19,28 @@ pub fn parse_layers<T: DeserializeOwned>(sources: &[&str]) -> Result<T> {
             layer => merge(&mut merged, layer),
         }
     }
-    serde_path_to_error::deserialize(merged)
-        .map_err(|error| anyhow!("{}: {}", error.path(), error.inner()))
+    deserialize(merged)
+}
+
+/// A choice such as `theme: Light` is taken in any letter case. Other text keeps its case.
+fn deserialize<T: DeserializeOwned>(mut document: Value) -> Result<T> {
+    loop {
+        let error = match serde_path_to_error::deserialize(&document) {
+            Ok(parsed) => return Ok(parsed),
+            Err(error) => error,
+        };
+        let refused = error.path().iter().try_fold(&mut document, |value, step| match step {
+            Segment::Seq { index } => value.get_mut(index),
+            Segment::Map { key } => value.get_mut(key),
+            Segment::Enum { .. } | Segment::Unknown => Some(value),
+        });
+        match refused {
+            Some(Value::String(word)) if word.contains(|c: char| c.is_ascii_uppercase()) => {
+                word.make_ascii_lowercase()
+            }
+            _ => bail!("{}: {}", error.path(), error.inner()),
+        }
+    }
 }
 
 fn merge(base: &mut Value, layer: Value) {

@@ -1,50 +1,47 @@
-//! Owns the session, and carries out the app's requests one at a time.
+//! Owns the conversation, and carries out the app's requests one at a time.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use tokio::runtime::Handle;
+use anyhow::Result;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use tokio_util::sync::CancellationToken;
 
-use super::indexer::Indexer;
 use super::message::{Identity, Request, Update};
-use crate::agent::{Agent, Services, Session, Task};
-use crate::mastery::Change;
-use crate::memory::SavedTurn;
-use crate::settings::Settings;
+use crate::app::{
+    Application, Change, Conversation, ConversationId, Desk, Indexer, News, Retried, Task,
+};
+use crate::text::locale;
 use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
 pub struct Backend {
+    application: Arc<Application>,
     current: Indexer,
     /// Assistants that were used earlier, which stay indexed.
     others: HashMap<String, Indexer>,
-    session: Session,
-    /// The turn that is last on the screen, if it was saved.
-    last_turn: Option<SavedTurn>,
+    conversation: Conversation,
     updates: UnboundedSender<Update>,
 }
 
 impl Backend {
     /// Runs until the interface has gone. If opening fails, each request tries it again.
     pub async fn serve(
-        settings: Arc<Settings>,
+        application: Arc<Application>,
         mut requests: UnboundedReceiver<(Request, CancellationToken)>,
         updates: UnboundedSender<Update>,
     ) {
         let fail = |error: &anyhow::Error| drop(updates.send(Update::Failed(format!("{error:#}"))));
-        let mut opened = Self::open(&settings, &updates).inspect_err(fail);
+        let mut opened = Self::open(&application, &updates).inspect_err(fail);
         while let Some((request, cancel)) = requests.recv().await {
-            opened = opened.or_else(|_| Self::open(&settings, &updates));
+            opened = opened.or_else(|_| Self::open(&application, &updates));
             match (&mut opened, request) {
                 (Ok(backend), request) => {
                     drop(backend.handle(request, &cancel).await.inspect_err(fail))
                 }
                 (Err(error), Request::Run { task, .. }) => {
                     let turn = Turn {
-                        question: task.question(),
+                        question: task.question,
                         outcome: Outcome::Error,
                         error: Some(format!("{error:#}")),
                         ..Turn::default()
@@ -56,17 +53,15 @@ impl Backend {
         }
     }
 
-    fn open(settings: &Arc<Settings>, updates: &UnboundedSender<Update>) -> Result<Self> {
-        let services = Services::open(settings.clone(), Handle::current())?;
-        let agent = Arc::new(Agent::open(services.clone(), settings.assistant.clone())?);
+    fn open(application: &Arc<Application>, updates: &UnboundedSender<Update>) -> Result<Self> {
+        let (settings, desk) = (&application.settings, application.desk()?);
         let (chat, failure) =
-            services.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
-        let session = agent.session(settings.user.clone(), chat)?;
+            application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
-            current: Indexer::start(agent, updates),
+            application: application.clone(),
+            conversation: desk.conversation(settings.user.clone(), chat)?,
+            current: keep_indexed(desk, updates),
             others: HashMap::new(),
-            session,
-            last_turn: None,
             updates: updates.clone(),
         };
         backend.show_conversation()?;
@@ -76,65 +71,54 @@ impl Backend {
     }
 
     async fn handle(&mut self, request: Request, cancel: &CancellationToken) -> Result<()> {
-        let agent = self.current.agent.clone();
-        let (memory, owner) = (&agent.services.memory, self.session.owner.clone());
+        let (user, profiles) = (self.conversation.user().clone(), self.conversation.profiles());
         match request {
             Request::Run { task, replaces_last } => self.run(&task, replaces_last, cancel).await?,
             Request::Dislike => {
-                memory
-                    .dislike(self.last_turn.as_ref().with_context(|| t!("hint.no_answer"))?.id)?;
+                self.conversation.dislike_last()?;
                 self.send(Update::Flash(t!("hint.disliked")));
             }
             Request::ListConversations { containing } => {
-                self.send(Update::Conversations(memory.conversations(&owner, &containing)?))
+                self.send(Update::Conversations(self.conversation.list(&containing)?))
             }
-            Request::NewConversation => {
-                self.show(Session { conversation: None, ..self.session.clone() })?
-            }
-            Request::Resume(id) => {
-                self.show(Session { conversation: Some(id), ..self.session.clone() })?
-            }
+            Request::NewConversation => self.switch_to(None)?,
+            Request::Resume(id) => self.switch_to(Some(id))?,
             Request::Delete(id) => {
-                memory.delete_conversation(id)?;
-                if self.session.conversation == Some(id) {
-                    self.show(Session { conversation: None, ..self.session.clone() })?;
+                self.conversation.delete(id)?;
+                if self.conversation.id() == Some(id) {
+                    self.switch_to(None)?;
                 }
-                self.send(Update::Conversations(memory.conversations(&owner, "")?));
+                self.send(Update::Conversations(self.conversation.list("")?));
             }
             Request::SwitchUser(user) => self.resume_latest(user)?,
             Request::SwitchAssistant(name) => {
-                self.others.insert(owner.assistant, self.current.clone());
+                self.others
+                    .insert(self.current.desk.assistant().name.clone(), self.current.clone());
                 self.current = match self.others.get(&name) {
                     Some(known) => known.clone(),
-                    None => Indexer::start(
-                        Arc::new(Agent::open(
-                            agent.services.clone(),
-                            agent.services.settings.assistant_named(&name)?,
-                        )?),
-                        &self.updates,
-                    ),
+                    None => keep_indexed(self.application.desk_named(&name)?, &self.updates),
                 };
-                self.resume_latest(owner.user)?;
+                self.resume_latest(user)?;
             }
             Request::SwitchModel { provider, model } => {
-                self.session.chat = agent.services.chat(&provider, model.as_deref())?;
-                self.send(Update::Engine(self.session.engine().to_owned()));
+                self.conversation.set_chat(self.application.chat(&provider, model.as_deref())?);
+                self.send(Update::Engine(self.conversation.engine()));
             }
             Request::SetCity(city) => {
-                memory.set_city(&owner, &city)?;
+                profiles.set_city(&city)?;
                 self.send(Update::Flash(t!("hint.saved")));
             }
             Request::SetProgress(topic, mastery) => {
-                self.show_changes(&agent.set_progress(&owner, &topic, mastery)?)
+                self.show_changes(&profiles.set_progress(&topic, mastery)?)
             }
-            Request::UndoProgress => self.show_changes(&memory.undo_progress(&owner)?),
+            Request::UndoProgress => self.show_changes(&profiles.undo_progress()?),
             Request::Erase => {
-                memory.erase(&owner.user)?;
-                self.resume_latest(owner.user.clone())?;
-                self.send(Update::Notice(t!("erase.done", user = owner.user)));
+                self.application.erase(&user)?;
+                self.resume_latest(user.clone())?;
+                self.send(Update::Notice(t!("erase.done", user = user)));
             }
         }
-        self.send(Update::Profile(self.current.agent.profile(&self.session.owner)?));
+        self.send(Update::Profile(self.conversation.profiles().read()?));
         Ok(())
     }
 
@@ -144,64 +128,51 @@ impl Backend {
         replaces_last: bool,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let (agent, updates) = (&self.current.agent, &self.updates);
-        let old = self.last_turn.take().filter(|_| replaces_last);
-        let edited = old.as_ref().filter(|old| old.turn.question != task.question());
-        let taken_back = edited.map(|old| agent.take_back(&self.session.owner, &old.turn.changes));
         cancel.run_until_cancelled(self.current.ready()).await;
-        let mut relay = |event: &Event| drop(updates.send(Update::Turn(event.clone())));
-        self.session.replacing = old.as_ref().map(|old| old.id);
-        let (turn, id) = agent.respond(&mut self.session, task, cancel, &mut relay).await;
-        let is_whole = turn.outcome == Outcome::Ok;
-        (self.session.replacing, self.last_turn) = (None, id.map(|id| SavedTurn { id, turn }));
-        match old {
-            // A whole answer is not given up for a broken one, so both are shown.
-            Some(old) if old.turn.outcome == Outcome::Ok && !is_whole => {
-                self.show_conversation()?
-            }
-            Some(old) => agent.services.memory.delete_turn(old.id)?,
-            None => {}
+        let mut relay = |event: &Event| drop(self.updates.send(Update::Turn(event.clone())));
+        if !replaces_last {
+            self.conversation.send(task, cancel, &mut relay).await;
+        } else if self.conversation.send_instead(task, cancel, &mut relay).await?
+            == Retried::KeptBoth
+        {
+            self.show_conversation()?;
         }
-        taken_back.unwrap_or(Ok(()))
+        Ok(())
     }
 
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
-        self.show(self.current.agent.session(user, self.session.chat.clone())?)
+        self.conversation = self.current.desk.conversation(user, self.conversation.chat())?;
+        self.show_conversation()
     }
 
-    fn show(&mut self, session: Session) -> Result<()> {
-        self.session = session;
+    fn switch_to(&mut self, id: Option<ConversationId>) -> Result<()> {
+        self.conversation.switch_to(id);
         self.show_conversation()
     }
 
     fn show_conversation(&mut self) -> Result<()> {
-        let agent = &self.current.agent;
-        let saved = self
-            .session
-            .conversation
-            .map(|id| agent.services.memory.transcript(id))
-            .transpose()?
-            .unwrap_or_default();
-        self.last_turn = saved.last().cloned();
+        let (turns, desk) = (self.conversation.load()?, &self.current.desk);
         let identity = Identity {
-            assistant: agent.assistant.clone(),
-            user: self.session.owner.user.clone(),
-            corpus: agent.library.corpus.clone(),
-            has_sample_corpus: !agent.services.settings.resources.has_own(&agent.assistant.corpus),
+            assistant: desk.assistant().clone(),
+            user: self.conversation.user().clone(),
+            corpus: desk.library().corpus.clone(),
+            has_sample_corpus: !self
+                .application
+                .settings
+                .resources
+                .has_own(&desk.assistant().corpus),
+            writes_reports: desk.writes_reports(),
         };
-        self.send(Update::Opened {
-            identity: Box::new(identity),
-            turns: saved.into_iter().map(|saved| saved.turn).collect(),
-        });
-        self.send(Update::Engine(self.session.engine().to_owned()));
-        self.send(Update::Profile(agent.profile(&self.session.owner)?));
+        self.send(Update::Opened { identity: Box::new(identity), turns });
+        self.send(Update::Engine(self.conversation.engine()));
+        self.send(Update::Profile(self.conversation.profiles().read()?));
         Ok(())
     }
 
     fn show_changes(&self, changes: &[Change]) {
         self.send(match changes {
             [] => Update::Flash(t!("hint.no_change")),
-            _ => Update::Notice(crate::text::locale::list(changes.iter().map(Change::describe))),
+            _ => Update::Notice(locale::list(changes.iter().map(Change::describe))),
         });
     }
 
@@ -209,4 +180,15 @@ impl Backend {
     fn send(&self, update: Update) {
         let _ = self.updates.send(update);
     }
+}
+
+fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
+    let updates = updates.clone();
+    Indexer::start(desk, move |news| {
+        let _ = updates.send(match news {
+            News::Progress(worker, progress) => Update::Progress(worker, progress),
+            News::Idle(worker) => Update::Idle(worker),
+            News::Failed(error) => Update::Failed(format!("{error:#}")),
+        });
+    })
 }

@@ -1,37 +1,20 @@
 //! The user's files, clipboard and editor.
 
-use std::path::{self, Path};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Mutex;
 use std::{env, iter};
 
 use anyhow::{Context, Result, ensure};
-use directories::BaseDirs;
 
 use super::message::{Excerpt, Update};
-use crate::knowledge::Surroundings;
+use crate::app::{self, Surroundings};
 use crate::passage::Passage;
+use crate::text;
 use crate::turn::Document;
-use crate::{files, text};
 
-/// Into the working directory, a folder or a file; never over a file that exists.
-pub fn export(document: &Document, wanted: Option<&Path>) -> Result<Update> {
-    let wanted = wanted.unwrap_or(Path::new("."));
-    let in_home = wanted
-        .strip_prefix("~")
-        .ok()
-        .zip(BaseDirs::new())
-        .map(|(rest, user)| user.home_dir().join(rest));
-    let mut path = path::absolute(in_home.as_deref().unwrap_or(wanted))?;
-    if path.is_dir() || files::names_folder(wanted) {
-        path.push(&document.file_name);
-    } else if path.extension().is_none() {
-        path.set_extension("md");
-    }
-    Ok(Update::Notice(t!(
-        "export.saved",
-        path = files::write_new(&path, document.markdown.as_bytes())?.display()
-    )))
+pub fn export(document: &Document, typed: Option<&Path>) -> Result<Update> {
+    Ok(Update::Notice(t!("export.saved", path = app::save_new(document, typed)?.display())))
 }
 
 /// A passage is shown alone if its file has changed since.

@@ -4,14 +4,11 @@ use std::path::PathBuf;
 
 use crossterm::event::KeyEvent;
 
-use crate::agent::Task;
-use crate::knowledge::Surroundings;
-use crate::mastery::Mastery;
-use crate::memory::{Conversation, ConversationId, Profile};
+use crate::app::{ConversationId, Listing, Mastery, Profile, Surroundings, Task, Worker};
 use crate::passage::Passage;
 use crate::progress::Progress;
 use crate::settings::Assistant;
-use crate::turn::{Document, Event, Turn};
+use crate::turn::{Document, Engine, Event, Turn};
 use crate::user::UserId;
 
 #[derive(Debug)]
@@ -33,24 +30,18 @@ pub enum Update {
         identity: Box<Identity>,
         turns: Vec<Turn>,
     },
-    Engine(String),
+    Engine(Engine),
     Profile(Profile),
     Turn(Event),
     Progress(Worker, Progress),
     Idle(Worker),
-    Conversations(Vec<Conversation>),
+    Conversations(Vec<Listing>),
     Source(Box<Excerpt>),
     /// Stays in the transcript.
     Notice(String),
     Failed(String),
     /// Shows in the status line until the next key.
     Flash(String),
-}
-
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
-pub enum Worker {
-    Text,
-    Models,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +51,7 @@ pub struct Identity {
     pub corpus: PathBuf,
     /// Its files are unpacked again at each start, so an edit would not last.
     pub has_sample_corpus: bool,
+    pub writes_reports: bool,
 }
 
 /// A cited passage among the lines around it.

@@ -10,7 +10,6 @@ mod burst;
 mod commands;
 mod desktop;
 mod editor;
-mod indexer;
 mod message;
 mod overlay;
 mod render;
@@ -34,8 +33,8 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::{self, Instant};
 use tokio_util::sync::CancellationToken;
 
-use crate::settings::Settings;
-use crate::text::words;
+use crate::app::Application;
+use crate::text::{day, words};
 
 /// However fast tokens come, they are drawn at most this often.
 const FRAME: Duration = Duration::from_millis(16);
@@ -43,18 +42,19 @@ const SPINNER_STEP: Duration = Duration::from_millis(120);
 /// How long a stopped turn gets to save itself before the process exits.
 const GRACE: Duration = Duration::from_secs(2);
 
-pub fn run(settings: &Arc<Settings>, runtime: &Runtime) -> Result<()> {
+pub fn run(application: &Arc<Application>, runtime: &Runtime) -> Result<()> {
+    let settings = &application.settings;
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), t!("screen.no_terminal"));
     runtime.block_on(async {
         let ended = terminal::told_to_end()?;
-        let mut app = App::new(settings);
+        let mut app = App::new(settings, day::today());
         let mut screen = Screen::enter(settings.general.mouse)?;
         screen.draw(&mut app)?;
 
         let (updates, update_queue) = mpsc::unbounded_channel();
         let (requests, request_queue) = mpsc::unbounded_channel();
         let backend =
-            tokio::spawn(Backend::serve(settings.clone(), request_queue, updates.clone()));
+            tokio::spawn(Backend::serve(application.clone(), request_queue, updates.clone()));
         std::thread::spawn(|| {
             words::preload();
             render::preload();
@@ -103,6 +103,7 @@ impl FrontEnd {
                 _ = spinner.tick(), if self.app.is_busy() => vec![Input::Tick],
             };
             is_stale |= !inputs.is_empty();
+            self.app.today = day::today();
             for input in inputs {
                 match self.app.update(input) {
                     None => {}

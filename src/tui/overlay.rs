@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::message::{Action, Excerpt};
-use crate::memory::Profile;
+use crate::app::Profile;
 use crate::turn::ToolCall;
 use crate::user::UserId;
 

@@ -6,23 +6,22 @@ use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 use serde_json::json;
 
-use super::message::{Excerpt, Worker};
+use super::message::Excerpt;
 use super::*;
-use crate::agent::Task;
-use crate::mastery::Mastery;
-use crate::memory::{Memory, Owner, Profile};
+use crate::app::{Mastery, Profile, Task, Worker};
+use crate::memory::{Memory, Owner};
 use crate::passage::{Confidence, Hit, Passage, Placing, Stages};
 use crate::progress::Stage;
 use crate::testing::Home;
 use crate::text::locale::{Language, THREAD_LANGUAGE};
-use crate::turn::{Event, Intent, Mode, Outcome, ToolCall, ToolOutcome, Turn};
+use crate::turn::{Engine, Event, Intent, Mode, Outcome, ToolCall, ToolOutcome, Turn};
 
 const ANSWER: &str = "## 更换周期\n\n**注意：**请先断电。滤网（HEPA）在正常使用下，每 120 天需要更换一次[1]。\n\n1. 取出尘盒\n2. 抽出旧滤网\n\n| 部件 | 天数 |\n|---|--:|\n| 滤网 | 120 |\n| Side brush | 90 |\n\n```python\nprint(\"好\")\n```";
 
 fn new_app(assistant: &str) -> App {
     let mut settings = Home::new().settings();
     settings.assistant = settings.assistant_named(assistant).unwrap();
-    let mut app = App::new(&settings);
+    let mut app = App::new(&settings, jiff::civil::date(2026, 3, 1));
     app.key_file = "~/.config/zhisao/.env".into();
     app
 }
@@ -53,8 +52,8 @@ fn answered() -> Turn {
         question: "滤网多久换？".into(),
         reply: ANSWER.into(),
         reasoning: "先查手册".into(),
-        engine: "some-model".into(),
-        intent: Some(Intent::Search),
+        engine: Engine::Model("some-model".into()),
+        intent: Some(Intent::SEARCH),
         confidence: Some(Confidence::Found),
         tool_calls: vec![ToolCall {
             name: "rag_summarize".into(),
@@ -62,6 +61,7 @@ fn answered() -> Turn {
             outcome: Some(outcome),
         }],
         sources: vec![Hit { passage: passage(), score: 1.0, stages }],
+        dialogue: crate::turn::Dialogue { given: vec![1], ..Default::default() },
         ..Turn::default()
     }
 }
@@ -129,6 +129,7 @@ fn scene(name: &str) -> App {
                 outcome: Outcome::Error,
                 error: Some(t!("fault.throttled", provider = "deepseek")),
                 reply: String::new(),
+                dialogue: Default::default(),
                 ..answered()
             }])
         }
@@ -303,7 +304,7 @@ fn a_draft_typed_during_a_reply_is_kept_and_escape_stops_the_reply() {
     let mut app = new_app("support");
     assert_eq!(
         send(&mut app, "一"),
-        Some(Request::Run { task: Task::Message("一".into()), replaces_last: false }.into())
+        Some(Request::Run { task: Task::message("一"), replaces_last: false }.into())
     );
     assert_eq!((send(&mut app, "二"), app.editor.text()), (None, "二".into()));
     assert_eq!(press(&mut app, KeyCode::Esc), Some(Action::Cancel));
@@ -328,12 +329,7 @@ fn an_answer_is_copied_in_each_form_and_its_question_can_be_edited() {
     send(&mut app, "/edit");
     assert_eq!(
         send(&mut app, "急"),
-        Some(
-            Request::Run {
-                task: Task::Message("滤网多久换？急".into()), replaces_last: true
-            }
-            .into()
-        )
+        Some(Request::Run { task: Task::message("滤网多久换？急"), replaces_last: true }.into())
     );
 }
 

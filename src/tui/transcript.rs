@@ -5,14 +5,8 @@
 
 use ratatui::text::Line;
 
-use super::render::{self, Look};
+use super::render::{Entry, Look};
 use crate::turn::Turn;
-
-pub enum Entry {
-    Turn { turn: Box<Turn>, is_live: bool },
-    Notice(String),
-    Failure(String),
-}
 
 /// An entry, and a line of it.
 type Place = (usize, usize);
@@ -154,7 +148,7 @@ impl Transcript {
 
     fn lines(&mut self, at: usize) -> &[Line<'static>] {
         let (entry, lines) = &mut self.entries[at];
-        lines.get_or_insert_with(|| render::entry(entry, &self.look))
+        lines.get_or_insert_with(|| entry.lines(&self.look))
     }
 
     /// The lines in view. At another width, the same part of the same entry stays on top.

@@ -59,7 +59,7 @@ impl Classifier {
         for (_, intent) in examples {
             if weights.iter().all(|(known, _)| known != intent) {
                 weights.push((
-                    *intent,
+                    intent.clone(),
                     solve(
                         &factor,
                         examples.iter().map(|(_, other)| f32::from(other == intent)).collect(),
@@ -70,22 +70,17 @@ impl Classifier {
         Self { examples: features, weights }
     }
 
-    /// The likeliest first. A message like no example is a search, which can at least say so.
-    pub fn rank(&self, message: &str, vector: Vec<f32>) -> Vec<Intent> {
+    /// A message like no example is a search, which can at least say so.
+    pub fn likeliest(&self, message: &str, vector: Vec<f32>) -> Option<Intent> {
         const SEARCH_LEAD: f32 = 0.1;
         let message = Features::new(message, vector);
         let likenesses: Vec<f32> =
             self.examples.iter().map(|example| example.likeness(&message)).collect();
-        let score = |(intent, weights): &(Intent, Vec<f32>)| {
-            (
-                dot(weights, &likenesses)
-                    + if *intent == Intent::Search { SEARCH_LEAD } else { 0.0 },
-                *intent,
-            )
-        };
-        let mut scores: Vec<(f32, Intent)> = self.weights.iter().map(score).collect();
-        scores.sort_by(|a, b| b.0.total_cmp(&a.0));
-        scores.into_iter().map(|(_, intent)| intent).collect()
+        let scores = self.weights.iter().map(|(intent, weights)| {
+            let lead = if *intent == Intent::SEARCH { SEARCH_LEAD } else { 0.0 };
+            (dot(weights, &likenesses) + lead, intent)
+        });
+        scores.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, intent)| intent.clone())
     }
 }
 

@@ -1,42 +1,25 @@
-//! Works out what a message wants, and what to search for. Only `by_model` needs a chat model.
+//! Works out what a message wants, and what to search for, with no chat model.
 
-mod by_model;
-pub mod city;
 mod classifier;
 mod follow_up;
-mod statements;
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 use classifier::Classifier;
 use indexmap::IndexMap;
+use jiff::civil::Date;
 
-use super::active::ActiveTurn;
-use super::{Agent, safety};
-use crate::mastery::Mastery;
-use crate::passage::Passage;
+use super::route::{Reading, Route};
+use super::skill::Skill;
+use super::workspace::Workspace;
 use crate::search::Library;
-use crate::settings::resources::Resources;
-use crate::settings::{Assistant, Routing, ToolName};
 use crate::text::month::Month;
 use crate::text::{self, day};
 use crate::turn::{Intent, Turn};
 
 /// The router reads this much of a message. Anything longer is a question.
 const MAX_ROUTED_CHARS: usize = 200;
-const SHORT_FOLLOW_UP_CHARS: usize = 12;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route {
-    pub intent: Intent,
-    /// The message, made to stand alone.
-    pub query: String,
-    /// Passages that the user says did not help.
-    pub except: Vec<Passage>,
-    pub progress: IndexMap<String, Mastery>,
-    pub stated_city: Option<String>,
-}
 
 pub struct Router {
     examples: Vec<(String, Intent)>,
@@ -45,24 +28,56 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn load(resources: &Resources, assistant: &Assistant) -> Result<Self> {
-        let file = assistant
-            .intents
-            .as_ref()
-            .map(|file| resources.yaml::<IndexMap<Intent, Vec<String>>>(file));
-        let can_do = |intent: &Intent| match (intent, assistant.routing) {
-            (Intent::Search | Intent::Chat, _) => true,
-            (Intent::Weather, routing) => {
-                routing == Routing::React && assistant.has(ToolName::GetWeather)
+    pub fn load(workspace: &Workspace, skills: &[Box<dyn Skill>]) -> Result<Self> {
+        let mut served = vec![Intent::SEARCH, Intent::CHAT];
+        served.extend(skills.iter().flat_map(|skill| skill.intents()));
+        let mut examples = Vec::new();
+        if let Some(file) = &workspace.assistant.intents {
+            for (intent, texts) in
+                workspace.resources().yaml::<IndexMap<Intent, Vec<String>>>(file)?
+            {
+                if !intent.is_known() {
+                    return Err(anyhow!(t!("config.unknown_intent", name = intent.label())))
+                        .with_context(|| workspace.resources().invalid(file));
+                }
+                if served.contains(&intent) {
+                    examples.extend(texts.into_iter().map(|text| (text, intent.clone())));
+                }
             }
-            (Intent::Report, Routing::React) => assistant.writes_usage_reports(),
-            (_, routing) => routing == Routing::Intent,
-        };
-        let groups = file.transpose()?.into_iter().flatten().filter(|(intent, _)| can_do(intent));
-        let examples = groups
-            .flat_map(|(intent, texts)| texts.into_iter().map(move |text| (text, intent)))
-            .collect();
+        }
         Ok(Self { examples, by_spelling: OnceLock::new(), by_meaning: OnceLock::new() })
+    }
+
+    pub fn route(
+        &self,
+        workspace: &Workspace,
+        skills: &[Box<dyn Skill>],
+        turn: &Turn,
+        earlier: &[Turn],
+        today: Date,
+    ) -> Route {
+        let (message, previous) = (turn.question.as_str(), earlier.last());
+        let subjects_in = |text: &str| subjects_in(workspace, skills, text);
+        let follow_up = follow_up::resolve(message, earlier, &workspace.words, &subjects_in);
+        let names_time = matches!(day::mentioned_in(message, today), Ok(Some(_)))
+            || matches!(Month::mentioned_in(message, Month::of(today)), Ok(Some(_)));
+        let reading = Reading {
+            message,
+            likeliest: self.likeliest(message, &workspace.library).unwrap_or(Intent::SEARCH),
+            previous,
+            names_subject: !subjects_in(message).is_empty(),
+            continues_search: previous.is_some_and(|turn| turn.is(&Intent::SEARCH))
+                && follow_up.is_certain
+                && !names_time,
+            today,
+        };
+        let intent = match skills.iter().find_map(|skill| skill.claim(&reading)) {
+            _ if turn.dialogue.hazard.is_some() => Intent::SEARCH,
+            Some(claimed) => claimed,
+            None if reading.continues_search => Intent::SEARCH,
+            None => reading.likeliest,
+        };
+        Route { intent, query: follow_up.query, except: follow_up.except }
     }
 
     pub fn learn_meanings(&self, library: &Library) -> Result<()> {
@@ -75,10 +90,9 @@ impl Router {
         Ok(())
     }
 
-    /// The likeliest intent first.
-    fn rank(&self, message: &str, library: &Library) -> Vec<Intent> {
-        if text::char_count(message) > MAX_ROUTED_CHARS {
-            return Vec::new();
+    fn likeliest(&self, message: &str, library: &Library) -> Option<Intent> {
+        if self.examples.is_empty() || text::char_count(message) > MAX_ROUTED_CHARS {
+            return None;
         }
         let embedded = || {
             Some((
@@ -93,102 +107,31 @@ impl Router {
             )
         };
         let (classifier, vector) = embedded().unwrap_or_else(by_spelling);
-        classifier.rank(message, vector)
+        classifier.likeliest(message, vector)
     }
 }
 
-impl ActiveTurn<'_> {
-    pub async fn route(&mut self) -> Result<Route> {
-        let (message, earlier, today) =
-            (self.turn.question.clone(), self.history.turns.clone(), self.today);
-        let mut route =
-            self.blocking(move |agent| Ok(agent.route(&message, &earlier, today))).await?;
-
-        if let Some(chat) = self.chat().filter(|_| self.agent.assistant.routing == Routing::Intent)
-        {
-            route = self.route_by_model(chat, &route).await?.unwrap_or(route);
-        }
-        Ok(route)
-    }
-}
-
-impl Agent {
-    pub(super) fn route(&self, message: &str, earlier: &[Turn], today: jiff::civil::Date) -> Route {
-        let previous = earlier.last();
-        let follow_up = follow_up::resolve(message, earlier, &|text| self.subjects_in(text));
-        let awaits_city = previous.is_some_and(city::was_asked_in);
-        let stated_city = city::stated_in(message, awaits_city)
-            .filter(|_| self.assistant.has(ToolName::GetUserLocation));
-        let ranked = self.router.rank(message, &self.library);
-        let mut intent = ranked.first().copied().unwrap_or(Intent::Search);
-        let mut progress = IndexMap::new();
-        if self.assistant.routing == Routing::Intent {
-            (intent, progress) = statements::refine(&self.curriculum, message, &ranked);
-        }
-
-        // "那后天呢" means nothing alone; it repeats the request before it with one thing changed.
-        let is_short = text::char_count(message) <= SHORT_FOLLOW_UP_CHARS
-            && self.subjects_in(message).is_empty();
-        let names_day = matches!(day::mentioned_in(message, today), Ok(Some(_)));
-        let names_month = matches!(Month::mentioned_in(message, Month::of(today)), Ok(Some(_)));
-        let intent = match previous.and_then(|turn| turn.intent) {
-            _ if safety::advice(&self.assistant.safety, message).is_some() => Intent::Search,
-            _ if awaits_city && stated_city.is_some() => Intent::Weather,
-            _ if stated_city.is_some() && city::is_all_about_place(message) => Intent::Chat,
-            Some(Intent::Weather)
-                if is_short && (names_day || city::mentioned_in(message).is_some()) =>
-            {
-                Intent::Weather
-            }
-            Some(Intent::Report) if is_short && names_month && intent != Intent::Weather => {
-                Intent::Report
-            }
-            Some(Intent::Search)
-                if follow_up.is_certain
-                    && progress.is_empty()
-                    && intent != Intent::Recommend
-                    && !names_day
-                    && !names_month =>
-            {
-                Intent::Search
-            }
-            _ => intent,
+/// What a text is about, in the documents' words.
+fn subjects_in(workspace: &Workspace, skills: &[Box<dyn Skill>], text: &str) -> Vec<String> {
+    let folded = text::fold(text);
+    let named = |text: &str| -> Vec<String> {
+        let subjects = workspace.assistant.subjects.iter().map(|subject| text::fold(subject));
+        let is_named = |subject: &String| {
+            text.match_indices(subject)
+                .any(|(at, _)| text::is_whole_word(text, at..at + subject.len()))
         };
-        Route { intent, query: follow_up.query, except: follow_up.except, progress, stated_city }
+        subjects.filter(is_named).collect()
+    };
+    let mut subjects = named(&folded);
+    subjects.extend(skills.iter().flat_map(|skill| skill.subjects_in(&folded)));
+    let codes = regex!(r"(?-u:\b)[a-z]-?[0-9]{1,3}(?-u:\b)").find_iter(&folded);
+    subjects.extend(codes.map(|code| code.as_str().to_owned()));
+    if subjects.is_empty() {
+        subjects = named(&workspace.library.synonyms.manual_terms(&folded).join(" "));
     }
-
-    /// What a text is about, in the manual's words.
-    fn subjects_in(&self, text: &str) -> Vec<String> {
-        let folded = text::fold(text);
-        let named = |text: &str| -> Vec<String> {
-            let subjects = self.assistant.subjects.iter().map(|subject| text::fold(subject));
-            subjects
-                .filter(|subject| {
-                    text.match_indices(subject)
-                        .any(|(at, _)| text::is_whole_word(text, at..at + subject.len()))
-                })
-                .collect()
-        };
-        let mut subjects = named(&folded);
-        subjects.extend(
-            self.curriculum
-                .mentions(&folded)
-                .into_iter()
-                .map(|(range, _)| folded[range].to_owned()),
-        );
-        subjects.extend(
-            regex!(r"(?-u:\b)[a-z]-?[0-9]{1,3}(?-u:\b)")
-                .find_iter(&folded)
-                .map(|code| code.as_str().to_owned()),
-        );
-        if subjects.is_empty() {
-            subjects = named(&self.library.synonyms.manual_terms(&folded).join(" "));
-        }
-        let all = subjects.clone();
-        subjects.retain(|subject| {
-            !all.iter().any(|longer| longer != subject && longer.contains(subject))
-        });
-        subjects.dedup();
-        subjects
-    }
+    let all = subjects.clone();
+    subjects
+        .retain(|subject| !all.iter().any(|longer| longer != subject && longer.contains(subject)));
+    subjects.dedup();
+    subjects
 }

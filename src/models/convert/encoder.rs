@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::Config;
+use super::config::Config;
 use super::weights::{Matrix, Weights};
 use crate::models::network::{TOKEN_IDS, TOKEN_TYPES};
 use crate::models::onnx::Attribute::{Float, Int, Ints};

@@ -1,5 +1,6 @@
 //! Turns a BERT or XLM-R checkpoint into an int8 ONNX graph and the tokenizer files beside it.
 
+mod config;
 mod encoder;
 mod weights;
 
@@ -7,9 +8,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+pub use config::Config;
+use config::{CONFIG_FILE, read_json};
 use encoder::Head;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use weights::Weights;
 
 use super::vocabulary;
@@ -20,7 +22,6 @@ pub const WEIGHTS_FILE: &str = "model.safetensors";
 pub const TOKENIZER_FILE: &str = "tokenizer.json";
 pub const REQUIRED_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
 pub const OPTIONAL_FILES: [&str; 1] = [POOLING_FILE];
-const CONFIG_FILE: &str = "config.json";
 const POOLING_FILE: &str = "1_Pooling/config.json";
 
 /// What conversion writes, with `tokenizer.json`.
@@ -42,36 +43,6 @@ impl Role {
             Self::Embedding(Some(Pooling::Cls)) => "embedding-cls",
             Self::Reranking => "reranking",
         }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Config {
-    model_type: String,
-    hidden_size: usize,
-    num_attention_heads: usize,
-    num_hidden_layers: usize,
-    max_position_embeddings: usize,
-    layer_norm_eps: f32,
-    hidden_act: String,
-    position_embedding_type: Option<String>,
-}
-
-impl Config {
-    pub fn read(checkpoint: &Path) -> Result<Self> {
-        let json = read_json(&checkpoint.join(CONFIG_FILE))?;
-        let kind = json["model_type"].as_str().unwrap_or("?").to_owned();
-        let supported = serde_json::from_value(json).ok().filter(|config: &Self| {
-            matches!(config.model_type.as_str(), "bert" | "xlm-roberta")
-                && config.hidden_act == "gelu"
-                && config.position_embedding_type.as_deref().is_none_or(|kind| kind == "absolute")
-        });
-        supported.ok_or_else(|| anyhow::anyhow!(t!("models.unsupported", kind = kind)))
-    }
-
-    /// XLM-R counts positions from 2.
-    fn first_position(&self) -> usize {
-        if self.model_type == "bert" { 0 } else { 2 }
     }
 }
 
@@ -102,8 +73,4 @@ fn own_pooling(checkpoint: &Path) -> Pooling {
     let pooling = read_json(&checkpoint.join(POOLING_FILE)).unwrap_or_default();
     let is_cls = pooling["pooling_mode_cls_token"] == true || pooling["pooling_mode"] == "cls";
     if is_cls { Pooling::Cls } else { Pooling::Mean }
-}
-
-fn read_json(path: &Path) -> Result<Value> {
-    Ok(serde_json::from_slice(&files::read(path)?)?)
 }

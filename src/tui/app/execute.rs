@@ -5,19 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::{App, Focus};
-use crate::agent::Task;
-use crate::mastery::Mastery;
+use super::state::{App, Focus};
+use crate::app::{self, Mastery, Task};
 use crate::passage::Passage;
-use crate::report;
-use crate::settings::{BUILTIN, ThemeName};
+use crate::settings::ThemeName;
 use crate::text::month::Month;
-use crate::text::{self, day, markdown};
+use crate::text::{self, markdown};
 use crate::tui::commands::Command;
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
+use crate::tui::render::Entry;
 use crate::tui::theme::Theme;
-use crate::tui::transcript::Entry;
 use crate::turn::Turn;
 
 impl App {
@@ -36,8 +34,12 @@ impl App {
                 .filter(|_| !arguments.is_empty())
         };
         Ok(Some(match command {
-            Command::Report => self.start(Task::Report(month_in(arguments)?), false),
-            Command::Handoff => self.start(Task::Handoff, false),
+            Command::Report => {
+                ensure!(self.identity.writes_reports, t!("report.unavailable"));
+                let month = Month::typed(arguments, Month::of(self.today))?;
+                self.start(app::report_task(month), false)
+            }
+            Command::Handoff => self.start(Task::handoff(), false),
             Command::Retry => {
                 let asked = Task::of(self.last_turn()?);
                 self.start(self.last_task.clone().unwrap_or(asked), true)
@@ -52,11 +54,11 @@ impl App {
             Command::Save => {
                 self.last_turn()?;
                 let turns: Vec<Turn> = self.transcript.turns().cloned().collect();
-                let document = report::transcript(
+                let document = app::transcript(
                     self.identity.assistant.title.get(),
                     &self.identity.user,
                     &turns,
-                    day::today(),
+                    self.today,
                 );
                 Action::Export { document, path: path() }
             }
@@ -143,7 +145,7 @@ impl App {
             }
             Command::Model => {
                 let choices = self.providers.iter().map(|(name, model)| Choice {
-                    detail: if name == BUILTIN { t!("screen.builtin") } else { model.clone() },
+                    detail: model.clone(),
                     ..Choice::new(
                         name,
                         Request::SwitchModel { provider: name.clone(), model: None },
@@ -227,10 +229,4 @@ fn numbered<'a, T>(items: &'a [T], written: &str) -> Option<(usize, &'a T)> {
 /// What is copied may be pasted into a terminal.
 fn copy(text: &str) -> Action {
     Action::Copy(text::printable(text).into_owned())
-}
-
-fn month_in(arguments: &str) -> Result<Option<Month>> {
-    let spoken = Month::mentioned_in(arguments, Month::of(day::today()))?;
-    let is_current = regex!("^((本|这个?|当)月|this month)?$").is_match(arguments);
-    if spoken.is_some() || is_current { Ok(spoken) } else { arguments.parse().map(Some) }
 }

@@ -2,8 +2,8 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::{App, Focus};
-use crate::agent::Task;
+use super::state::{App, Focus};
+use crate::app::Task;
 use crate::tui::commands::{self, Command, TABLE};
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Overlay, Page};
@@ -142,7 +142,7 @@ impl App {
             let can_send = !self.is_busy() && !draft.trim().is_empty();
             return can_send
                 .then(|| self.editor.take())
-                .map(|message| self.start(Task::Message(message), self.is_editing_last));
+                .map(|message| self.start(Task::message(&message), self.is_editing_last));
         };
         let Some(command) = completed
             .or_else(|| TABLE.iter().find(|spec| spec.name == name).map(|spec| spec.command))

@@ -5,8 +5,9 @@ use comrak::nodes::{AstNode, ListType, NodeValue};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::look::Look;
 use super::wrap::{prefixed, wrap};
-use super::{Look, code, table};
+use super::{code, table};
 use crate::text::markdown::{self, MAX_DEPTH};
 use crate::tui::theme::Theme;
 

@@ -7,7 +7,7 @@ use crate::settings::Routing;
 use crate::tui::app::{App, Focus};
 use crate::tui::commands::Command;
 use crate::tui::overlay::{Body, Overlay, Page};
-use crate::tui::render::{columns, engine_name, fit};
+use crate::tui::render::{columns, fit};
 use crate::turn::Mode;
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
@@ -35,11 +35,7 @@ pub fn header(app: &App, width: usize) -> Line<'static> {
     let title = fit(&format!(" {}", app.identity.assistant.title.get()), width / 2);
     let room = width.saturating_sub(columns(&title) + badge.width() + 1);
     let details = fit(
-        &format!(
-            "  {} · {}",
-            t!("screen.user", user = app.identity.user),
-            engine_name(&app.engine)
-        ),
+        &format!("  {} · {}", t!("screen.user", user = app.identity.user), app.engine.label()),
         room.saturating_sub(1),
     );
     let gap = " ".repeat(room.saturating_sub(columns(&details)));
@@ -109,7 +105,12 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
         (None, Focus::Input) => {
             use Command::{Export, Help, History, Panel, Plain, Quit, Report, Source, Stop};
             let commands = [Stop, Help, Report, Export, Panel, Source, Plain, History, Quit];
-            commands.into_iter().skip(usize::from(!app.is_busy())).map(Command::hint).collect()
+            let applies = |command: &Command| match command {
+                Stop => app.is_busy(),
+                Report | Export => app.identity.writes_reports,
+                _ => true,
+            };
+            commands.into_iter().filter(applies).map(Command::hint).collect()
         }
     };
     let mut line = Line::default();

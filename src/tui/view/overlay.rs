@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::knowledge::Surroundings;
+use crate::app::Surroundings;
 use crate::tui::app::App;
 use crate::tui::commands::TABLE;
 use crate::tui::overlay::{Body, Overlay, Page, Picker};

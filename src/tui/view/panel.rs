@@ -8,7 +8,7 @@ use ratatui::widgets::Paragraph;
 use serde_json::Value;
 
 use super::bars;
-use crate::mastery::Mastery;
+use crate::app::Mastery;
 use crate::passage::Confidence;
 use crate::tui::app::{App, Focus};
 use crate::tui::render::{columns, fit, hang};
@@ -71,7 +71,7 @@ impl Panel<'_> {
             .as_ref()
             .filter(|query| **query != turn.question || !self.app.profile.topics.is_empty());
         for (label, value) in [
-            ("panel.intent", turn.intent.map(|intent| intent.label())),
+            ("panel.intent", turn.intent.as_ref().map(|intent| intent.label())),
             ("panel.query", query.map(|query| fit(query, 2 * self.width))),
         ] {
             self.lines.extend(value.into_iter().flat_map(|value| {

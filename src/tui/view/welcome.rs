@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::settings::BUILTIN;
 use crate::tui::app::App;
 use crate::tui::render::{hang, wrap};
+use crate::turn::Engine;
 
 const LOGO: [&str; 3] = ["╺━┓╻ ╻╻┏━┓┏━┓┏━┓", "┏━┛┣━┫┃┗━┓┣━┫┃ ┃", "┗━╸╹ ╹╹┗━┛╹ ╹┗━┛"];
 
@@ -24,9 +24,9 @@ pub fn lines(app: &App, area: Rect) -> Vec<Line<'static>> {
         }));
         lines.push(Line::default());
     }
-    let engine = match app.engine.as_str() {
-        BUILTIN => t!("welcome.builtin", path = app.key_file.display()),
-        model => t!("welcome.model", model = model),
+    let engine = match &app.engine {
+        Engine::Builtin => t!("welcome.builtin", path = app.key_file.display()),
+        Engine::Model(model) => t!("welcome.model", model = model),
     };
     lines.extend(paragraph(engine, theme.dim));
     if lines.len() + LOGO.len() <= area.height.into() {

@@ -1,0 +1,87 @@
+//! One running copy of the program: its settings, models and user database.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+use tokio::runtime::Handle;
+
+use super::desk::Desk;
+use super::gaps::{self, Group};
+use crate::agent::Services;
+use crate::llm::Chat;
+use crate::models::Models;
+use crate::net::http::Http;
+use crate::progress::OnProgress;
+use crate::search::Library;
+use crate::settings::Settings;
+use crate::user::UserId;
+
+pub struct Application {
+    pub settings: Arc<Settings>,
+    pub(super) http: Http,
+    pub(super) models: Arc<Models>,
+    /// Opened on first use: a search has no business with the users' database.
+    services: OnceLock<Arc<Services>>,
+}
+
+impl Application {
+    /// Loads no model, and opens no index or database.
+    pub fn open(settings: Settings, runtime: Handle) -> Result<Self> {
+        let (http, settings) = (Http::new(settings.general.network, runtime), Arc::new(settings));
+        let models = Arc::new(Models::new(settings.clone(), http.clone()));
+        Ok(Self { settings, http, models, services: OnceLock::new() })
+    }
+
+    /// The documents of the assistant that was started with.
+    pub fn library(&self) -> Result<Library> {
+        Library::open(&self.settings, &self.settings.assistant, self.models.clone())
+    }
+
+    /// The assistant that was started with.
+    pub fn desk(&self) -> Result<Desk> {
+        self.desk_named(&self.settings.assistant.name)
+    }
+
+    pub fn desk_named(&self, name: &str) -> Result<Desk> {
+        Desk::open(self.services()?.clone(), self.settings.assistant_named(name)?)
+    }
+
+    /// A provider's chat model; `None` is the built-in engine.
+    pub fn chat(&self, provider: &str, model: Option<&str>) -> Result<Option<Arc<Chat>>> {
+        let model = self.settings.providers.chat_model(provider, model)?;
+        model.map(|model| Chat::open(model, &self.http).map(Arc::new)).transpose()
+    }
+
+    pub fn chosen_chat(&self) -> Result<Option<Arc<Chat>>> {
+        self.chat(&self.settings.providers.chosen, None)
+    }
+
+    /// Removes a user from every assistant.
+    pub fn erase(&self, user: &UserId) -> Result<()> {
+        self.services()?.memory.erase(user)
+    }
+
+    /// The most frequent group first.
+    pub fn gaps(&self, progress: OnProgress) -> Result<Vec<Group>> {
+        let gaps = self.services()?.memory.gaps(&self.settings.assistant.name)?;
+        if gaps.len() > 1 {
+            self.models.load_embedder(progress);
+        }
+        gaps::group(gaps, self.models.embedder())
+    }
+
+    /// Waits for what turns have left running in the background.
+    pub async fn finish(&self) {
+        if let Some(services) = self.services.get() {
+            services.finish_summaries().await;
+        }
+    }
+
+    pub(super) fn services(&self) -> Result<&Arc<Services>> {
+        if let Some(services) = self.services.get() {
+            return Ok(services);
+        }
+        let opened = Services::open(self.settings.clone(), self.http.clone(), self.models.clone())?;
+        Ok(self.services.get_or_init(|| Arc::new(opened)))
+    }
+}

@@ -1,0 +1,127 @@
+//! Tries each part for real, and says how to mend what fails.
+
+use std::sync::Mutex;
+
+use anyhow::{Result, ensure};
+
+use super::application::Application;
+use crate::agent::{AnyTool, GetCurrentMonth};
+use crate::llm::{Chat, Message, Prompt, ToolSpec};
+use crate::models::Models;
+use crate::progress::{OnProgress, Progress};
+use crate::search::{IfBusy, Library, Method, Request};
+
+/// Takes the name of a part, and what trying it showed.
+type Report<'a> = &'a mut dyn FnMut(String, Result<String>) -> Result<()>;
+
+pub fn check_up(application: &Application, progress: OnProgress, report: Report) -> Result<()> {
+    application.services()?;
+    report(t!("doctor.config"), check_config(application))?;
+    check_provider(application, report)?;
+    report(t!("doctor.models"), check_models(&application.models, progress))?;
+    let library = application.library();
+    report(t!("doctor.index"), library.and_then(|library| check_index(&library, progress)))?;
+    // A desk that does not open has been reported with the config.
+    if let Ok(desk) = application.desk() {
+        let mut findings = desk.0.skills.iter().filter_map(|skill| skill.check(&desk.0.workspace));
+        findings.try_for_each(|(part, finding)| report(part, finding))?;
+    }
+    Ok(())
+}
+
+/// The main files were read at start-up. Those of an assistant are read only when it opens.
+fn check_config(application: &Application) -> Result<String> {
+    let (settings, folders) = (&application.settings, &application.settings.folders);
+    for name in settings.assistant_names() {
+        application.desk_named(&name)?;
+    }
+    Ok(t!(
+        "doctor.folders",
+        config = settings.resources.root.display(),
+        data = folders.data.display(),
+        logs = folders.logs.display(),
+        models = folders.models.display()
+    ))
+}
+
+fn check_provider(application: &Application, report: Report) -> Result<()> {
+    let key_file = application.settings.resources.root.join(".env");
+    let chat = match application.chosen_chat() {
+        Err(error) => return report(t!("doctor.key"), Err(error)),
+        Ok(None) => {
+            return report(t!("doctor.key"), Ok(t!("doctor.no_key", path = key_file.display())));
+        }
+        Ok(Some(chat)) => chat,
+    };
+    let endpoint = &chat.model.endpoint;
+    let key = endpoint
+        .key
+        .as_ref()
+        .map_or_else(|| t!("doctor.keyless"), |_| endpoint.key_variable.clone());
+    report(t!("doctor.key"), Ok(key))?;
+    let reply = application.http.block_on(check_endpoint(&chat));
+    let is_up = reply.is_ok();
+    report(t!("doctor.endpoint"), reply)?;
+    if is_up {
+        report(t!("doctor.tools"), application.http.block_on(check_tool_calling(&chat)))?;
+    }
+    Ok(())
+}
+
+async fn check_endpoint(chat: &Chat) -> Result<String> {
+    chat.stream(
+        &Prompt { messages: vec![Message::User("Say OK.".to_owned())], tools: Vec::new() },
+        &mut |_| {},
+    )
+    .await?;
+    Ok(format!("{} · {}", crate::net::http::origin(&chat.model.endpoint.base_url), chat.model.name))
+}
+
+async fn check_tool_calling(chat: &Chat) -> Result<String> {
+    let name = GetCurrentMonth.listed_name();
+    let tool = ToolSpec {
+        name: name.to_owned(),
+        description: "Returns the current month.".to_owned(),
+        parameters: GetCurrentMonth.parameters(),
+    };
+    let prompt =
+        Prompt { messages: vec![Message::User(format!("Call {name}."))], tools: vec![tool] };
+    ensure!(!chat.stream(&prompt, &mut |_| {}).await?.calls.is_empty(), t!("doctor.no_call"));
+    Ok(t!("doctor.works"))
+}
+
+fn check_models(models: &Models, show: OnProgress) -> Result<String> {
+    let failures = Mutex::new(Vec::new());
+    models.load(&|progress| match progress {
+        Progress::Notice(failure) => {
+            drop(failures.lock().map(|mut failures| failures.push(failure)))
+        }
+        working => show(working),
+    });
+    let failures = failures.into_inner()?;
+    ensure!(failures.is_empty(), failures.join("\n"));
+    let embedded = models.embedder().map(|embedder| embedder.queries(&["测试"])).transpose()?;
+    let scored = models
+        .reranker()
+        .map(|reranker| reranker.score("测试", &["测试".to_owned()]))
+        .transpose()?;
+    let state = |is_on: bool| t!(if is_on { "doctor.works" } else { "doctor.off" });
+    Ok(t!(
+        "doctor.both_models",
+        embedding = state(embedded.is_some()),
+        reranking = state(scored.is_some())
+    ))
+}
+
+fn check_index(library: &Library, progress: OnProgress) -> Result<String> {
+    let inventory = library.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
+    let embedded = library.sync_vectors(IfBusy::Wait, progress)?;
+    library.search(&Request { method: Method::Hybrid, ..Request::new("测试") })?;
+    ensure!(inventory.problems().is_empty(), inventory.problems().join("\n"));
+    Ok(t!(
+        "index.summary",
+        files = inventory.file_count,
+        passages = inventory.passage_count,
+        embedded = embedded
+    ))
+}

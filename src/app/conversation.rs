@@ -1,0 +1,153 @@
+//! One user talking to one assistant.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::profile::Profiles;
+use crate::agent::{Agent, Session, Task};
+use crate::llm::Chat;
+use crate::memory::{ConversationId, Listing, Memory, Owner, SavedTurn};
+use crate::turn::{Engine, Listener, Outcome, Turn};
+use crate::user::UserId;
+
+#[derive(Clone)]
+pub struct Conversation {
+    agent: Arc<Agent>,
+    session: Session,
+    /// The turn that was shown last, if it was saved.
+    last_turn: Option<SavedTurn>,
+}
+
+#[derive(Eq, PartialEq)]
+pub enum Retried {
+    Replaced,
+    /// A whole answer is not given up for a broken one.
+    KeptBoth,
+}
+
+impl Conversation {
+    pub(super) fn latest(agent: Arc<Agent>, user: UserId, chat: Option<Arc<Chat>>) -> Result<Self> {
+        let owner = Owner { user, assistant: agent.workspace.assistant.name.clone() };
+        let conversation = agent.workspace.services.memory.latest_conversation(&owner)?;
+        let session = Session { owner, conversation, chat, replacing: None };
+        Ok(Self { agent, session, last_turn: None })
+    }
+
+    /// `None` starts a new one.
+    pub fn switch_to(&mut self, id: Option<ConversationId>) {
+        (self.session.conversation, self.last_turn) = (id, None);
+    }
+
+    pub fn id(&self) -> Option<ConversationId> {
+        self.session.conversation
+    }
+
+    pub fn user(&self) -> &UserId {
+        &self.session.owner.user
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.session.engine()
+    }
+
+    pub fn chat(&self) -> Option<Arc<Chat>> {
+        self.session.chat.clone()
+    }
+
+    pub fn set_chat(&mut self, chat: Option<Arc<Chat>>) {
+        self.session.chat = chat;
+    }
+
+    /// Every turn so far, to be shown. The last of them can then be retried or disliked.
+    pub fn load(&mut self) -> Result<Vec<Turn>> {
+        let saved =
+            self.id().map(|id| self.memory().transcript(id)).transpose()?.unwrap_or_default();
+        self.last_turn = saved.last().cloned();
+        Ok(saved.into_iter().map(|saved| saved.turn).collect())
+    }
+
+    /// Runs a turn and saves it. Whatever goes wrong, the last event is one `Finished`.
+    pub async fn send(
+        &mut self,
+        task: &Task,
+        cancel: &CancellationToken,
+        listener: Listener<'_>,
+    ) -> Turn {
+        let (turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
+        self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
+        turn
+    }
+
+    /// Runs a turn in place of the last one: a retry, or with another message an edit.
+    pub async fn send_instead(
+        &mut self,
+        task: &Task,
+        cancel: &CancellationToken,
+        listener: Listener<'_>,
+    ) -> Result<Retried> {
+        let old = self.last_turn.take();
+        let edited = old.as_ref().filter(|old| old.turn.question != task.question);
+        let taken_back = edited.map_or(Ok(()), |old| {
+            let mut skills = self.agent.skills.iter();
+            skills.try_for_each(|skill| {
+                skill.take_back(self.memory(), &self.session.owner, &old.turn)
+            })
+        });
+        self.session.replacing = old.as_ref().map(|old| old.id);
+        let is_whole = self.send(task, cancel, listener).await.outcome == Outcome::Ok;
+        self.session.replacing = None;
+        taken_back?;
+        match old {
+            Some(old) if old.turn.outcome == Outcome::Ok && !is_whole => {
+                return Ok(Retried::KeptBoth);
+            }
+            Some(old) => self.memory().delete_turn(old.id)?,
+            None => {}
+        }
+        Ok(Retried::Replaced)
+    }
+
+    /// Runs a turn that reads no earlier one, and is not saved.
+    pub async fn send_aside(&self, task: &Task, cancel: &CancellationToken) -> Turn {
+        let alone = Session { conversation: None, ..self.session.clone() };
+        self.agent.run(&alone, task, cancel, &mut |_| {}).await
+    }
+
+    pub fn dislike_last(&self) -> Result<()> {
+        self.memory().dislike(self.last_turn.as_ref().with_context(|| t!("hint.no_answer"))?.id)
+    }
+
+    /// This user's conversations with this assistant in which some message holds `containing`.
+    pub fn list(&self, containing: &str) -> Result<Vec<Listing>> {
+        self.memory().conversations(&self.session.owner, containing)
+    }
+
+    pub fn delete(&self, id: ConversationId) -> Result<()> {
+        self.memory().delete_conversation(id)
+    }
+
+    pub fn profiles(&self) -> Profiles<'_> {
+        Profiles { agent: &self.agent, owner: &self.session.owner }
+    }
+
+    /// What is stored about the user, as `inspect` prints it.
+    pub fn inspect(&self) -> Result<Value> {
+        let conversations = self.list("")?;
+        let recent = self.id().map(|id| self.memory().recent(id)).transpose()?;
+        Ok(json!({
+            "user_id": self.user(),
+            "assistant": self.session.owner.assistant,
+            "message_count": conversations.first().map_or(0, |latest| latest.message_count),
+            "summary": recent.unwrap_or_default().summary,
+            "profile": self.profiles().read()?,
+            "conversations": conversations,
+        }))
+    }
+
+    fn memory(&self) -> &Memory {
+        &self.agent.workspace.services.memory
+    }
+}

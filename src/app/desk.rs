@@ -1,0 +1,58 @@
+//! One assistant, open for conversations.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::conversation::Conversation;
+use crate::agent::{Agent, Services, Workspace};
+use crate::llm::Chat;
+use crate::progress::OnProgress;
+use crate::search::{IfBusy, Library, Method};
+use crate::settings::Assistant;
+use crate::skills::usage::Usage;
+use crate::skills::{self, REPORT};
+use crate::user::UserId;
+
+#[derive(Clone)]
+pub struct Desk(pub(super) Arc<Agent>);
+
+impl Desk {
+    /// Reads config only.
+    pub(super) fn open(services: Arc<Services>, assistant: Assistant) -> Result<Self> {
+        let workspace = Workspace::open(services, assistant)?;
+        let skills = skills::open_all(&workspace)?;
+        Ok(Self(Arc::new(Agent::new(workspace, skills)?)))
+    }
+
+    pub fn assistant(&self) -> &Assistant {
+        &self.0.workspace.assistant
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.0.workspace.library
+    }
+
+    pub fn writes_reports(&self) -> bool {
+        self.0.can(&REPORT)
+    }
+
+    /// Syncs the documents and loads the models now. An `Indexer` does so in the background.
+    pub fn warm_up(&self, progress: OnProgress) -> Result<()> {
+        self.library().prepare(Method::Rerank, IfBusy::Proceed, progress)?;
+        self.0.train_router(progress);
+        Ok(())
+    }
+
+    /// Continues the user's latest conversation.
+    pub fn conversation(&self, user: UserId, chat: Option<Arc<Chat>>) -> Result<Conversation> {
+        Conversation::latest(self.0.clone(), user, chat)
+    }
+
+    /// Readies a batch of reports. Returns those with records, and a message for each bad row.
+    pub fn begin_reports(&self) -> Result<(Vec<UserId>, Vec<String>)> {
+        self.0.workspace.remember_searches();
+        let users = self.0.skill::<Usage>().map(|usage| usage.users(&self.0.workspace));
+        users.unwrap_or(Ok(Default::default()))
+    }
+}

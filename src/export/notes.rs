@@ -1,0 +1,75 @@
+//! Documents made from a conversation.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use jiff::civil::Date;
+use serde_json::json;
+
+use super::template::{render, source};
+use crate::passage::{Confidence, Passage};
+use crate::settings::resources::Resources;
+use crate::text::markdown;
+use crate::turn::{Document, Engine, Intent, Turn};
+use crate::user::UserId;
+use crate::{files, text};
+
+const STEP_CHARS: usize = 240;
+
+/// A note from which a colleague can take over without asking the customer to start again.
+pub fn handoff(
+    resources: &Resources,
+    user: &UserId,
+    turns: &[Turn],
+    today: Date,
+) -> Result<Document> {
+    let asked: Vec<&Turn> = turns.iter().filter(|turn| turn.is(&Intent::SEARCH)).collect();
+    anyhow::ensure!(!asked.is_empty(), t!("handoff.nothing"));
+    let exchanges = asked.iter().map(|turn| {
+        let steps = match turn.engine {
+            Engine::Builtin => turn.given().map(Passage::body).collect::<Vec<_>>().join("\n\n"),
+            Engine::Model(_) => turn.reply.clone(),
+        };
+        json!({
+            "question": text::excerpt(&turn.question, 1000),
+            "steps": text::excerpt(&markdown::to_plain(&steps), STEP_CHARS),
+            "covered": turn.confidence != Some(Confidence::None),
+        })
+    });
+    let mut seen = HashSet::new();
+    let passages = asked
+        .iter()
+        .flat_map(|turn| &turn.sources)
+        .map(|hit| &hit.passage)
+        .filter(|passage| seen.insert(&passage.text));
+    let values = json!({
+        "user": user,
+        "date": today,
+        "hazard": turns.iter().any(|turn| turn.dialogue.hazard.is_some()),
+        "exchanges": exchanges.collect::<Vec<_>>(),
+        "sources": passages.map(source).collect::<Vec<_>>(),
+    });
+    let file_name = t!("handoff.file", user = files::safe_name(user.as_str()), date = today);
+    Ok(Document { file_name, markdown: render(resources, "handoff", &values)? })
+}
+
+pub fn transcript(assistant_title: &str, user: &UserId, turns: &[Turn], today: Date) -> Document {
+    let title = t!("transcript.title", assistant = assistant_title, user = user, date = today);
+    let mut markdown = format!("# {}\n", markdown::escape(&title));
+    for turn in turns {
+        let question: Vec<String> =
+            turn.question.lines().map(|line| format!("> {}", markdown::escape(line))).collect();
+        markdown +=
+            &format!("\n---\n\n{}\n\n{}\n", question.join("  \n"), markdown::defuse(turn.text()));
+        if let Some(error) = &turn.error {
+            markdown += &format!("\n*{}*\n", markdown::escape(error));
+        }
+        for (number, hit) in (1..).zip(&turn.sources).filter(|_| turn.document.is_none()) {
+            markdown += &format!("\n\\[{number}\\] {}\n", markdown::escape(&hit.passage.place()));
+        }
+    }
+    Document {
+        file_name: t!("transcript.file", user = files::safe_name(user.as_str()), date = today),
+        markdown,
+    }
+}

@@ -1,0 +1,174 @@
+//! Every figure of one user's report for one month.
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+
+use super::consumables::{Consumable, Urgency};
+use super::item::{self, Item};
+use super::records::{Records, RecordsByMonth};
+use super::rules::{Concern, Rule, Rules};
+use super::trend::{Series, Trend};
+use crate::text::locale;
+use crate::text::month::Month;
+use crate::user::UserId;
+
+/// The report template and the chat model both receive this.
+#[derive(Debug, Serialize)]
+pub struct Figures {
+    pub user: UserId,
+    pub month: Month,
+    /// The current month, if it has no record and `month` stands in for it.
+    pub missing_month: Option<Month>,
+    pub home: Vec<String>,
+    pub cleaning: Vec<Metric>,
+    pub trends: Vec<Trend>,
+    /// Most urgent first.
+    pub consumables: Vec<Consumable>,
+    pub comparison: Vec<String>,
+    /// The cleaning entries that a rule finds fault with.
+    pub problems: Vec<String>,
+    #[serde(skip)]
+    pub concerns: Vec<Concern>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Metric {
+    pub name: String,
+    pub value: String,
+    pub note: String,
+    /// In the calendar month before, and in no other.
+    pub previous: Option<String>,
+    pub change: Option<String>,
+}
+
+impl Records {
+    /// The current month falls back on the latest record. Any other month must exist.
+    pub fn figures(
+        &self,
+        user: &UserId,
+        wanted: Month,
+        current: Month,
+        rules: &Rules,
+    ) -> Result<Figures> {
+        let history = self.by_user.get(user).with_context(|| t!("records.no_user", user = user))?;
+        let latest = history.range(..=current).next_back().or(history.first_key_value());
+        let month = match latest {
+            _ if history.contains_key(&wanted) => wanted,
+            Some((latest, _)) if wanted == current => *latest,
+            _ => {
+                bail!(t!("records.no_month", month = wanted, months = locale::list(history.keys())))
+            }
+        };
+        Ok(Figures {
+            missing_month: (month != wanted).then_some(wanted),
+            ..Figures::new(user, history, month, rules)
+        })
+    }
+}
+
+impl Figures {
+    fn new(user: &UserId, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
+        let (_, record) = &history[&month];
+        let cleaning = item::items(&record.cleaning);
+        let before = history
+            .get(&month.plus(-1))
+            .map(|(_, record)| item::items(&record.cleaning))
+            .unwrap_or_default();
+        let trend = |item: &Item| {
+            Series::of(item, history, month, |record| &record.cleaning)?.trend(&item.name)
+        };
+
+        let assess = |item: Item| (Consumable::assess(&item, history, month, rules), item);
+        let mut consumables: Vec<_> =
+            item::items(&record.consumables).into_iter().map(assess).collect();
+        consumables.sort_by_key(|(part, _)| {
+            (part.urgency, part.days_left.map_or(i64::MAX, |days| days as i64))
+        });
+
+        let home = pieces(&record.features, &['|', '｜', '\n']);
+        let problems: Vec<Concern> = cleaning
+            .iter()
+            .filter_map(|item| first_concern(&rules.problems, item, rules))
+            .collect();
+        Self {
+            user: user.clone(),
+            month,
+            missing_month: None,
+            cleaning: cleaning.iter().map(|item| Metric::new(item, &before)).collect(),
+            trends: cleaning.iter().filter_map(trend).collect(),
+            comparison: pieces(&record.comparison, &['\n']),
+            problems: problems.iter().map(|problem| problem.subject.clone()).collect(),
+            concerns: concerns(problems, &consumables, &home, rules),
+            consumables: consumables.into_iter().map(|(part, _)| part).collect(),
+            home,
+        }
+    }
+}
+
+/// What cannot wait comes first, and a home with nothing wrong still gets advice that fits it.
+fn concerns(
+    problems: Vec<Concern>,
+    consumables: &[(Consumable, Item)],
+    home: &[String],
+    rules: &Rules,
+) -> Vec<Concern> {
+    let parts = |urgent: bool| {
+        consumables
+            .iter()
+            .filter(move |(part, _)| (part.urgency == Urgency::Now) == urgent)
+            .filter_map(|(part, item)| {
+                let is_due = part.urgency <= Urgency::Soon;
+                first_concern(&rules.problems, item, rules).or_else(|| {
+                    is_due.then(|| Concern::about(item, &rules.consumable_search, rules))
+                })
+            })
+    };
+    let of_home = home
+        .iter()
+        .flat_map(|feature| item::items(feature))
+        .filter_map(|item| first_concern(&rules.homes, &item, rules));
+    let mut concerns: Vec<Concern> = parts(true).chain(problems).chain(parts(false)).collect();
+    if concerns.len() < 2 {
+        concerns.extend(of_home.take(1));
+    }
+    if concerns.is_empty() {
+        concerns
+            .push(Concern { subject: t!("report.routine"), query: rules.routine_search.clone() });
+    }
+    concerns.truncate(rules.max_advice);
+    concerns
+}
+
+fn first_concern(among: &[Rule], item: &Item, rules: &Rules) -> Option<Concern> {
+    among.iter().find_map(|rule| rule.concern_in(item, rules))
+}
+
+fn pieces(cell: &str, separators: &[char]) -> Vec<String> {
+    cell.split(separators)
+        .map(str::trim)
+        .filter(|piece| !piece.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+impl Metric {
+    fn new(item: &Item, month_before: &[Item]) -> Self {
+        let previous = month_before.iter().find(|other| other.name == item.name);
+        let pair = item.quantity().zip(previous.and_then(Item::quantity));
+        let change = pair.filter(|(now, then)| now.compares_with(then)).map(|(now, then)| {
+            let size = item::rounded((now.number - then.number).abs());
+            let amount = if now.unit == "%" {
+                t!("report.points", size = size)
+            } else {
+                format!("{size}{}", now.unit)
+            };
+            match size.as_str() {
+                "0" => t!("report.unchanged"),
+                _ if now.number > then.number => t!("report.rose", amount = amount),
+                _ => t!("report.fell", amount = amount),
+            }
+        });
+        let Item { name, value, note } = item.clone();
+        Self { name, value, note, previous: previous.map(|item| item.value.clone()), change }
+    }
+}

@@ -1,0 +1,79 @@
+//! One entry in a record's cell, such as `故障:6次/周（夜间）`.
+
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// The whole entry, if it has no key.
+    pub name: String,
+    pub value: String,
+    /// What followed the value in brackets.
+    pub note: String,
+}
+
+/// A value that holds exactly one number.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quantity {
+    pub prefix: String,
+    pub number: f64,
+    pub unit: String,
+}
+
+pub fn items(cell: &str) -> Vec<Item> {
+    let entries = regex!(r"(?:[（(][^）)\n]*[）)]|[^;；\n])+").find_iter(cell);
+    entries
+        .map(|entry| entry.as_str().trim())
+        .filter(|entry| !entry.is_empty())
+        .map(Item::parse)
+        .collect()
+}
+
+impl Item {
+    fn parse(entry: &str) -> Self {
+        let (main, note) = match regex!(r"^(.+?)\s*[（(]([^（()）]*)[）)]$")
+            .captures(entry)
+            .map(|parts| parts.extract())
+        {
+            Some((_, [main, note])) => (main, note),
+            None => (entry, ""),
+        };
+        let (name, value) = main.split_once([':', '：']).unwrap_or((main, ""));
+        Self { name: name.trim().to_owned(), value: value.trim().to_owned(), note: note.to_owned() }
+    }
+
+    pub fn quantity(&self) -> Option<Quantity> {
+        // Only full-width ASCII is narrowed: NFKC would also put a digit into ㎡.
+        let narrow =
+            |c: char| if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
+        let value: String = self.value.chars().map(narrow).collect();
+        let pattern =
+            regex!(r"^([^0-9]*?)\s*(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)\s*([^0-9]*|m2)$");
+        let (_, [prefix, number, unit]) = pattern.captures(&value)?.extract();
+        Some(Quantity {
+            prefix: prefix.to_owned(),
+            number: number.replace(',', "").parse().ok()?,
+            unit: unit.to_owned(),
+        })
+    }
+
+    /// The entry in one piece, for a sentence.
+    pub fn describe(&self) -> String {
+        let main = format!("{} {}", self.name, self.value).trim_end().to_owned();
+        if self.note.is_empty() {
+            main
+        } else {
+            t!("report.with_note", text = main, note = self.note)
+        }
+    }
+}
+
+impl Quantity {
+    pub fn compares_with(&self, other: &Self) -> bool {
+        (&self.prefix, &self.unit) == (&other.prefix, &other.unit)
+    }
+}
+
+/// A number without the noise of binary arithmetic.
+pub fn rounded(number: f64) -> String {
+    ((number * 100.0).round() / 100.0).to_string()
+}

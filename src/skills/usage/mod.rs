@@ -1,0 +1,20 @@
+//! Usage records, and the monthly report made from them.
+//!
+//! Everything is computed and laid out by code. An engine supplies only a report's advice.
+
+mod audit;
+mod consumables;
+mod figures;
+mod item;
+mod layout;
+mod records;
+mod report;
+mod rules;
+mod skill;
+mod tools;
+mod trend;
+
+pub use skill::Usage;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,238 @@
+use super::audit::unsupported_numbers;
+use super::consumables::Urgency;
+use super::figures::Figures;
+use super::layout::Layout;
+use super::records::{Records, RecordsFile};
+use super::rules::Rules;
+use crate::testing::Home;
+use crate::text::month::Month;
+use crate::turn::Turn;
+
+const HEADER: &str = "用户ID,特征,清洁效率,耗材,对比,时间";
+const ROWS: &str = r"1,两居 | 养猫,覆盖率:90%\n日均清扫:40㎡,滤网:剩余80%,持平,2025-01
+1,两居 | 养猫,覆盖率:88.5%\n日均清扫:45㎡,滤网:剩余55%,持平,2025-02
+1,两居 | 养猫,覆盖率:80%\n日均清扫:45㎡\n定时清扫未使用,边刷磨损:轻度\n滤网:剩余30%\n主刷寿命:剩余10天,偏低,2025-03
+1,两居 | 养猫,覆盖率:91%,滤网:剩余99%,偏高,2025-05";
+
+fn read(contents: impl AsRef<[u8]>) -> anyhow::Result<Records> {
+    let home = Home::new();
+    Records::read(&home.write("r.csv", contents), &rules().columns)
+}
+
+fn rules() -> Rules {
+    Rules::load(&Home::new().settings().resources).unwrap()
+}
+
+fn month(written: &str) -> Month {
+    written.parse().unwrap()
+}
+
+fn figures(records: &Records, user: &str, wanted: &str, current: &str) -> anyhow::Result<Figures> {
+    records.figures(&user.parse().unwrap(), month(wanted), month(current), &rules())
+}
+
+fn sample(wanted: &str, current: &str) -> anyhow::Result<Figures> {
+    figures(&read(format!("{HEADER}\n{ROWS}")).unwrap(), "1", wanted, current)
+}
+
+#[test]
+fn wear_that_is_counted_upward_or_denied_is_rated_by_what_it_means() {
+    let cases = [
+        ("滤网寿命:已用90%", Urgency::Now),
+        ("滤网寿命:已用10%", Urgency::Fine),
+        ("主刷寿命:已用5天", Urgency::Unrated),
+        ("边刷磨损:不严重", Urgency::Unrated),
+        ("主刷:不正常", Urgency::Unrated),
+        ("主刷:无法转动", Urgency::Unrated),
+        ("边刷磨损:无", Urgency::Fine),
+    ];
+    for (entry, urgency) in cases {
+        let records = read(format!("{HEADER}\n1,两居,覆盖率:90%,{entry},持平,2025-01")).unwrap();
+        let figures = figures(&records, "1", "2025-01", "2025-01").unwrap();
+        assert_eq!(figures.consumables[0].urgency, urgency, "{entry}");
+    }
+}
+
+#[test]
+fn a_file_as_people_save_it_holds_the_same_records() {
+    let contents = |records: Records| -> Vec<_> {
+        assert_eq!(records.problems, [""; 0]);
+        let rows = records.by_user.into_iter().flat_map(|(user, history)| {
+            history.into_iter().map(move |(month, (_, record))| (user.clone(), month, record))
+        });
+        rows.collect()
+    };
+    let clean = format!("{HEADER}\n{ROWS}");
+    let reversed = |line: &str| {
+        line.rsplit(',')
+            .map(|cell| format!("\"{}\"", cell.replace("\\n", "\r\n")))
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let variants = [
+        encoding_rs::GBK.encode(&clean).0.into_owned(),
+        format!("\u{feff}月度记录,,,,,\n\n{HEADER}\n,,,,,\n{ROWS}\n\n")
+            .replace('\n', "\r\n")
+            .into(),
+        clean.replace(',', "\t").replace("2025-0", "2025/").into(),
+        format!(
+            "USER_ID;feature;Cleaning Efficiency;Consumables;Comparison;TIME\n{}",
+            ROWS.replace(',', ";")
+        )
+        .into(),
+        clean.replace("\n1,", "\nuser_1,").replace("2025-03", "Mar-25").into(),
+        clean.lines().map(reversed).collect::<Vec<_>>().join("\n").into(),
+    ];
+    for variant in variants {
+        assert_eq!(contents(read(&variant).unwrap()), contents(read(&clean).unwrap()));
+    }
+}
+
+#[test]
+fn bad_rows_are_named_by_line_and_the_rest_load() {
+    let records = read(format!("{HEADER}\n1,a,b,c,d,2025-01\n1,a,b,c,d,2025-13\n1,x,b,c,d,2025-01\n2,a,b,c,d,2025-013,a,b\n2,a,b,c,d,2025-02")).unwrap();
+    let problems = [
+        (3, t!("month.invalid", text = "2025-13")),
+        (4, t!("records.conflict", month = "2025-01", line = 2)),
+        (5, t!("records.wrong_width", count = 8, expected = 6)),
+    ];
+    assert_eq!(
+        records.problems,
+        problems.map(|(line, problem)| t!(
+            "records.bad_row",
+            file = "r.csv",
+            line = line,
+            problem = problem
+        ))
+    );
+    assert_eq!(records.by_user.len(), 2);
+    let headless = read("用户ID,特征,清洁效率,耗材,对比\n1,a,b,c,d").unwrap_err();
+    assert_eq!(headless.root_cause().to_string(), t!("records.no_header", columns = "时间/Time"));
+}
+
+#[test]
+fn a_changed_file_is_read_again() {
+    let (home, file) = (Home::new(), RecordsFile::default());
+    let path = home.write("r.csv", HEADER);
+    assert_eq!([(); 2].map(|()| file.current(&path, &rules().columns).unwrap().1), [true, false]);
+    home.write("r.csv", format!("{HEADER}\n{ROWS}"));
+    assert_eq!(file.current(&path, &rules().columns).unwrap().0.by_user.len(), 1);
+}
+
+#[test]
+fn changes_trends_and_estimates_are_computed_from_the_months() {
+    let march = sample("2025-03", "2025-09").unwrap();
+    let changes: Vec<_> = march.cleaning.iter().map(|metric| metric.change.as_deref()).collect();
+    assert_eq!(changes, [Some("下降 8.5 个百分点"), Some("持平"), None]);
+    let parts: Vec<_> = march
+        .consumables
+        .iter()
+        .map(|part| (part.name.as_str(), part.urgency, part.runs_out.as_deref()))
+        .collect();
+    assert_eq!(
+        parts,
+        [
+            ("主刷寿命", Urgency::Now, Some("2025-04-10")),
+            ("滤网", Urgency::Soon, Some("2025-05")),
+            ("边刷磨损", Urgency::Fine, None)
+        ]
+    );
+    let subjects: Vec<_> = march.concerns.iter().map(|concern| concern.subject.as_str()).collect();
+    assert_eq!(subjects, ["主刷寿命 剩余10天", "覆盖率 80%", "定时清扫未使用", "滤网 剩余30%"]);
+
+    // April has no record, so May is compared with nothing.
+    let may = sample("2025-05", "2025-09").unwrap();
+    assert_eq!((may.cleaning[0].change.as_deref(), may.trends[0].chart.as_str()), (None, "▇▆▁·█"));
+}
+
+#[test]
+fn only_the_current_month_falls_back_on_the_latest() {
+    let current = sample("2025-09", "2025-09").unwrap();
+    assert_eq!((current.month, current.missing_month), (month("2025-05"), Some(month("2025-09"))));
+    let error = sample("2025-04", "2025-09").unwrap_err().to_string();
+    assert_eq!(
+        error,
+        t!("records.no_month", month = "2025-04", months = "2025-01、2025-02、2025-03、2025-05")
+    );
+}
+
+/// The source is read here with none of the product's own parsing.
+#[test]
+fn the_report_of_every_bundled_row_shows_that_rows_figures() {
+    let source = include_str!("../../../assets/records.csv");
+    let (home, records) = (Home::new(), read(source).unwrap());
+    let rows: Vec<Vec<&str>> = source
+        .lines()
+        .skip(1)
+        .map(|line| line.trim_matches('"').split("\",\"").collect())
+        .collect();
+    assert_eq!(rows.len(), 120);
+    let resources = home.settings().resources;
+    let rules = Rules::load(&resources).unwrap();
+    for (at, row) in rows.iter().enumerate() {
+        let figures = records
+            .figures(&row[0].parse().unwrap(), month(row[5]), month("2027-01"), &rules)
+            .unwrap();
+        let report = Layout::new(&resources, "报告", &figures, &Turn::default()).unwrap().head;
+        let before = at.checked_sub(1).map(|at| &rows[at]).filter(|before| before[0] == row[0]);
+        for entry in row[2].split("\\n").chain(row[3].split("\\n")) {
+            let (name, value) = entry.split_once(':').unwrap_or((entry, "—"));
+            let shown =
+                report.lines().find(|line| line.starts_with(&format!("| {name} | {value} |")));
+            let shown = shown.unwrap_or_else(|| panic!("no {entry} in {report}"));
+            let earlier = before.and_then(|before| {
+                before[2].split("\\n").find_map(|entry| entry.strip_prefix(&format!("{name}:")))
+            });
+            let number = |value: &str| {
+                regex!(r"^[0-9.]+").find(value).map(|found| found.as_str().parse::<f64>().unwrap())
+            };
+            if let Some((now, then)) = number(value).zip(earlier.and_then(number)) {
+                let size = format!("{:.1}", (now - then).abs()).replace(".0", "");
+                let change = if now == then {
+                    "持平".to_owned()
+                } else {
+                    format!("{} {size}", if now > then { "上升" } else { "下降" })
+                };
+                assert!(shown.contains(&format!("| {change}")), "{shown}");
+            }
+        }
+        assert!(report.contains(row[4]), "{report}");
+    }
+}
+
+#[test]
+fn record_text_cannot_add_structure_or_html() {
+    let hostile = read(format!(
+        "{HEADER}\n1,<img src=x>,a|b:1\\n# 标题,[点我](http://x),```\\n# 又一个\x1b[2J,2025-01"
+    ))
+    .unwrap();
+    let home = Home::new();
+    let report = Layout::new(
+        &home.settings().resources,
+        "报告",
+        &figures(&hostile, "1", "2025-01", "2025-01").unwrap(),
+        &Turn::default(),
+    )
+    .unwrap()
+    .head;
+    let arena = comrak::Arena::new();
+    let nodes: Vec<String> = crate::text::markdown::parse(&arena, &report)
+        .descendants()
+        .map(|node| format!("{:?}", node.data().value))
+        .collect();
+    assert_eq!(
+        nodes
+            .iter()
+            .filter(|node| regex!("^(Html|Link|Code|Heading.*level: 1)").is_match(node))
+            .count(),
+        1
+    );
+    assert!(report.contains(r"| a\|b | 1 |") && !report.contains('\x1b'));
+}
+
+#[test]
+fn numbers_from_nowhere_are_caught() {
+    let prose =
+        "1. 覆盖率 88.50%，每 ４５ 天换一次[2]。\n2. 三个月后花 1,200 元，两周一次，45 天。";
+    assert_eq!(unsupported_numbers(prose, "88.5% 40㎡ 3个月"), ["45", "1200", "2"]);
+}

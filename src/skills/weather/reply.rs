@@ -1,0 +1,60 @@
+//! A forecast in words, with the assistant's advice for such a day.
+
+use anyhow::Result;
+
+use super::open_meteo::Forecast;
+use crate::agent::{ActiveTurn, search};
+use crate::passage::Confidence;
+use crate::search::Request;
+use crate::settings::Climate;
+use crate::text::{locale, markdown};
+
+const HUMID_PERCENT: f64 = 75.0;
+const DRY_PERCENT: f64 = 35.0;
+const WET_MILLIMETRES: f64 = 1.0;
+const FREEZING_CELSIUS: f64 = 0.0;
+const HOT_CELSIUS: f64 = 35.0;
+
+pub async fn tell(turn: &mut ActiveTurn<'_>, forecast: &Forecast) -> Result<()> {
+    turn.say(&describe(forecast));
+    if let Some(advice) = turn.workspace.assistant.weather.get(&climate_of(forecast)) {
+        turn.say(advice.advice.get());
+        if let Some(question) = &advice.search {
+            let searched = search::run(turn, Request::new(question.get())).await?;
+            let best =
+                searched.passages.first().filter(|_| searched.confidence == Confidence::Found);
+            best.inspect(|(number, passage)| turn.quote(*number, passage));
+        }
+    }
+    turn.say(&format!("*{}*", t!("weather.credit")));
+    Ok(())
+}
+
+fn describe(forecast: &Forecast) -> String {
+    let range = forecast.low_celsius.zip(forecast.high_celsius);
+    let facts = [
+        forecast.conditions.clone(),
+        range.map(|(low, high)| t!("weather.temperature", low = low, high = high)),
+        forecast.humidity_percent.map(|percent| t!("weather.humidity", percent = percent)),
+        forecast.precipitation_mm.map(|depth| t!("weather.precipitation", depth = depth)),
+    ];
+    t!(
+        "weather.summary",
+        place = markdown::escape(&forecast.place),
+        date = forecast.date,
+        facts = locale::list(facts.into_iter().flatten())
+    )
+}
+
+fn climate_of(forecast: &Forecast) -> Climate {
+    let at_least = |figure: Option<f64>, limit| figure.is_some_and(|figure| figure >= limit);
+    let below = |figure: Option<f64>, limit| figure.is_some_and(|figure| figure < limit);
+    match () {
+        _ if below(forecast.low_celsius, FREEZING_CELSIUS) => Climate::Cold,
+        _ if at_least(forecast.precipitation_mm, WET_MILLIMETRES) => Climate::Rain,
+        _ if at_least(forecast.humidity_percent, HUMID_PERCENT) => Climate::Humid,
+        _ if at_least(forecast.high_celsius, HOT_CELSIUS) => Climate::Hot,
+        _ if below(forecast.humidity_percent, DRY_PERCENT) => Climate::Dry,
+        _ => Climate::Mild,
+    }
+}

@@ -1,0 +1,81 @@
+//! The events that tell a turn as it happens.
+//!
+//! The agent and the interface both build their [`Turn`] with [`Turn::apply`]. What the turn
+//! concluded reaches the interface with [`Event::Finished`], which carries the record that is saved.
+
+use serde_json::Value;
+
+use super::intent::Intent;
+use super::record::{Mode, ToolCall, ToolOutcome, Turn, Usage};
+use crate::passage::{Confidence, Hit};
+
+/// Receives each event of a turn.
+pub type Listener<'a> = &'a mut (dyn FnMut(&Event) + Send);
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// `query` is the question made to stand alone, if it will be searched.
+    Routed {
+        intent: Intent,
+        query: Option<String>,
+    },
+    Text(String),
+    Reasoning(String),
+    ToolStarted {
+        name: String,
+        arguments: Value,
+    },
+    /// Of the call that started last.
+    ToolFinished(ToolOutcome),
+    ModeChanged(Mode),
+    /// All the passages that the answer may cite; number 1 is the first.
+    Sources {
+        hits: Vec<Hit>,
+        confidence: Confidence,
+    },
+    Retrying {
+        attempt: u32,
+        seconds: u64,
+        reason: String,
+    },
+    Usage(Usage),
+    Notice(String),
+    /// The last event of every turn in a conversation.
+    Finished(Box<Turn>),
+}
+
+impl Turn {
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Routed { intent, query } => {
+                (self.intent, self.query) = (Some(intent.clone()), query.clone())
+            }
+            Event::Text(text) => self.reply.push_str(text),
+            Event::Reasoning(text) => self.reasoning.push_str(text),
+            Event::ToolStarted { name, arguments } => {
+                self.tool_calls.push(ToolCall {
+                    name: name.clone(),
+                    arguments: arguments.clone(),
+                    outcome: None,
+                });
+            }
+            Event::ToolFinished(outcome) => {
+                if let Some(call) = self.tool_calls.last_mut() {
+                    call.outcome = Some(outcome.clone());
+                }
+            }
+            Event::ModeChanged(mode) => self.mode = *mode,
+            Event::Sources { hits, confidence } => {
+                (self.sources, self.confidence) = (hits.clone(), Some(*confidence))
+            }
+            Event::Retrying { .. } => {}
+            Event::Usage(more) => {
+                let usage = self.usage.get_or_insert_default();
+                usage.prompt_tokens += more.prompt_tokens;
+                usage.completion_tokens += more.completion_tokens;
+            }
+            Event::Notice(notice) => self.notices.push(notice.clone()),
+            Event::Finished(turn) => self.clone_from(turn),
+        }
+    }
+}

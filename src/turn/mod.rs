@@ -1,0 +1,16 @@
+//! One question and its answer: the events that tell it, and the record that they add up to.
+
+mod dialogue;
+mod event;
+mod intent;
+mod limits;
+mod record;
+mod stored;
+
+#[cfg(test)]
+pub use dialogue::Dialogue;
+pub use dialogue::Engine;
+pub use event::{Event, Listener};
+pub use intent::Intent;
+pub use limits::{check_length, check_message};
+pub use record::{Document, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage};

@@ -1,0 +1,130 @@
+//! The record of one question and its answer.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::dialogue::{Dialogue, Engine};
+use super::intent::Intent;
+use crate::passage::{Confidence, Hit, Passage, Timings};
+
+/// Stored as JSON in the user database, so a new field needs a default.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Turn {
+    pub question: String,
+    pub reply: String,
+    pub reasoning: String,
+    pub engine: Engine,
+    pub outcome: Outcome,
+    pub error: Option<String>,
+    pub intent: Option<Intent>,
+    pub query: Option<String>,
+    pub mode: Mode,
+    pub confidence: Option<Confidence>,
+    pub tool_calls: Vec<ToolCall>,
+    pub sources: Vec<Hit>,
+    pub dialogue: Dialogue,
+    pub document: Option<Document>,
+    pub usage: Option<Usage>,
+    pub notices: Vec<String>,
+    /// A provider's moderation refused it, so it must never be sent to a model again.
+    pub withheld: bool,
+    /// What skills keep with the turn, each under a name of its own.
+    #[serde(flatten)]
+    pub kept: Map<String, Value>,
+}
+
+impl Turn {
+    /// The answer at its best: a finished document has lost any remarks made on the way to it.
+    pub fn text(&self) -> &str {
+        self.document.as_ref().map_or(&self.reply, |document| &document.markdown)
+    }
+
+    pub fn is(&self, intent: &Intent) -> bool {
+        self.intent.as_ref() == Some(intent)
+    }
+
+    /// The sources that the reply cites, by number. A document lists its own.
+    pub fn cited_sources(&self) -> impl Iterator<Item = (usize, &Hit)> {
+        let Dialogue { given, offered, .. } = &self.dialogue;
+        (1..).zip(&self.sources).filter(|(number, _)| {
+            self.document.is_none() && (given.contains(number) || offered.contains(number))
+        })
+    }
+
+    /// The passages whose contents the user has seen.
+    pub fn given(&self) -> impl Iterator<Item = &Passage> {
+        let numbered = self.dialogue.given.iter();
+        numbered.filter_map(|number| Some(&self.sources.get(number.checked_sub(1)?)?.passage))
+    }
+
+    /// Why the reply is not a whole answer, if it is not.
+    pub fn problem(&self) -> Option<String> {
+        match self.outcome {
+            Outcome::Ok => None,
+            Outcome::Error => self.error.clone(),
+            Outcome::Truncated => Some(t!("turn.truncated")),
+            Outcome::Cancelled => Some(t!("turn.cancelled")),
+        }
+    }
+
+    /// The user's message, and the assistant's if there was one.
+    pub fn message_count(&self) -> usize {
+        1 + usize::from(!self.reply.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    #[default]
+    Ok,
+    Error,
+    /// The reply stopped before its end.
+    Truncated,
+    /// The user stopped it.
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Service,
+    Report,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct ToolCall {
+    pub name: String,
+    /// As the model gave them: a string, if they were not JSON.
+    pub arguments: Value,
+    /// `None` while it runs, or if the turn was stopped first.
+    pub outcome: Option<ToolOutcome>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct ToolOutcome {
+    pub ok: bool,
+    /// What the model was told.
+    pub result: String,
+    pub milliseconds: u64,
+    /// Of a search: each hit's place and per-stage ranks, and the time per stage.
+    pub ranks: Vec<(String, crate::passage::Stages)>,
+    pub timings: Option<Timings>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Usage {
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+}
+
+/// A report or note that can be exported.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Document {
+    /// Safe to use as it is.
+    pub file_name: String,
+    pub markdown: String,
+}
