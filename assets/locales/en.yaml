@@ -69,11 +69,13 @@ config.embedding_only: "reranking.pooling, query_prefix and passage_prefix apply
 config.brackets: "The brackets in “{phrase}” do not pair up, or nest too deeply"
 config.unknown_tool: "There is no tool called “{name}”; choose from {known}"
 config.unknown_intent: "There is no intent called “{name}”"
+config.docs_conflict: "--docs cannot be used with --assistant or --corpus"
 
 copy.done: "Copied {count} characters."
 copy.sent: "Asked the terminal to copy {count} characters (it needs OSC 52)."
 
 corpus.missing: "the corpus {path} is not a folder"
+corpus.empty: "The folder {path} holds no readable document. Put Word, Excel, PDF, PowerPoint, web or text files in it."
 
 day.invalid: "\"{text}\" is not a date; write it as 2025-01-15"
 
@@ -103,6 +105,7 @@ document.partly_read: "{characters} characters and {pages} pages could not be re
 document.too_slow: "it was not read within {seconds} s; split it or export it again"
 document.crashed: "it crashed the parser; export it again"
 document.unsupported: "this format is not supported; save it as DOCX or PDF"
+document.outside: "it is a link to outside the folder, which is not read; copy the file in"
 
 editor.failed: "the editor {editor} did not run properly; set EDITOR"
 
@@ -115,6 +118,7 @@ eval.legend: "\nright+found: right, and judged found. false found: unanswerable,
 eval.misses: "\nMissed by the last method:"
 eval.suggestion: "\nSuggested for the assistant's config file:"
 eval.no_suggestion: "\nFor suggested thresholds, include both answerable questions and some with \"answers\": []."
+eval.needs_file: "This assistant has no bundled questions; name a file of them"
 
 export.saved: "Saved to {path}"
 

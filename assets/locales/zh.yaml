@@ -69,11 +69,13 @@ config.embedding_only: "reranking.pooling、query_prefix 和 passage_prefix 只�
 config.brackets: "“{phrase}”的括号不成对，或嵌套太深"
 config.unknown_tool: "tools 里的“{name}”不存在，可选：{known}"
 config.unknown_intent: "没有“{name}”这种意图"
+config.docs_conflict: "--docs 不能与 --assistant 或 --corpus 同时使用"
 
 copy.done: "已复制 {count} 字。"
 copy.sent: "已请终端复制 {count} 字（需要终端支持 OSC 52）。"
 
 corpus.missing: "知识库 {path} 不存在或不是文件夹"
+corpus.empty: "文件夹 {path} 里没有可读的文档。请放入 Word、Excel、PDF、PPT、网页或文本文件。"
 
 day.invalid: "“{text}”不是有效的日期，应写作 2025-01-15"
 
@@ -103,6 +105,7 @@ document.partly_read: "有 {characters} 个字符和 {pages} 页无法读出，�
 document.too_slow: "{seconds} 秒内没有解析完；请拆分或重新导出"
 document.crashed: "解析时出错；请重新导出"
 document.unsupported: "不支持这种格式；请另存为 DOCX 或 PDF"
+document.outside: "是指向文件夹之外的链接，不会读取；请把文件复制进来"
 
 editor.failed: "编辑器 {editor} 没能正常运行；请设置 EDITOR"
 
@@ -115,6 +118,7 @@ eval.legend: "\nright+found：答对且判为 found 的比例；false found：�
 eval.misses: "\n最后一种方法没有命中的问题："
 eval.suggestion: "\n建议写入助手配置文件的阈值："
 eval.no_suggestion: "\n同时包含有答案和无答案（\"answers\": []）的问题，才能给出阈值建议。"
+eval.needs_file: "这个助手没有自带的问题集，请指定一个问题文件"
 
 export.saved: "已保存到 {path}"
 

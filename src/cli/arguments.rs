@@ -10,10 +10,11 @@ use crate::text::month::Month;
 
 const EXAMPLES: &str = "\
 Examples:
+  zhisao --docs ./manuals                  Chat with your own documents
   zhisao                                   Chat with the support assistant
   zhisao --assistant study                 Chat with the study tutor
   zhisao ask \"报 E07 是什么意思\"           One answer, on standard output
-  zhisao --corpus ./manuals search 保修    Search your own documents
+  zhisao --docs ./manuals search 保修      Find passages
   zhisao report --month 2026-03 -o 3.md    Save a usage report
 
 Exit status: 0 done, 1 nothing found (or files skipped), 2 error.";

@@ -1,6 +1,6 @@
 //! `zhisao eval`.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 
 use super::arguments::Eval;
@@ -16,7 +16,9 @@ pub fn run(context: &Context, options: &Eval) -> Result<Status> {
         Some(file) => files::read_text(file)?,
         None => settings
             .resources
-            .text(&format!("assets/questions/{}.jsonl", settings.assistant.name))?,
+            .text(&format!("assets/questions/{}.jsonl", settings.assistant.name))
+            .ok()
+            .context(t!("eval.needs_file"))?,
     })?;
     let library = context.library_for(options.method.unwrap_or_default())?;
     let k = options.k.unwrap_or(settings.retrieval.k);

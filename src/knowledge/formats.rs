@@ -12,6 +12,9 @@ use super::{pdf, rows};
 use crate::knowledge::table;
 use crate::text;
 
+/// Larger files are refused unread. A 2,000-page illustrated manual fits.
+pub const MAX_FILE_MEGABYTES: u64 = 200;
+
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Format {
     Text,

@@ -21,6 +21,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 type Answer = Result<Extracted, String>;
 
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
+    if format.is_plain() {
+        return format.extract(bytes);
+    }
     let mut command = Command::new(std::env::current_exe()?);
     command.env(JOB_VARIABLE, serde_json::to_string(&(format, Language::current()))?);
     run(command, bytes, TIME_LIMIT)

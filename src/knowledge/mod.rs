@@ -13,15 +13,11 @@ pub mod table;
 
 use anyhow::{Result, ensure};
 pub use document::Chunk;
-use document::Extracted;
-pub use formats::Format;
+pub use formats::{Format, MAX_FILE_MEGABYTES};
 pub use isolate::serve_if_child;
-pub use scan::{FoundFile, Skipped, scan};
+pub use scan::{FoundFile, Links, Skipped, has_documents, scan};
 pub use split::Sizes;
 pub use surroundings::Surroundings;
-
-/// Larger files are refused unread. A 2,000-page illustrated manual fits.
-pub const MAX_FILE_MEGABYTES: u64 = 200;
 
 /// The passages of one file, and a warning if part of it could not be read.
 pub fn read_chunks(
@@ -29,12 +25,8 @@ pub fn read_chunks(
     bytes: &[u8],
     sizes: Sizes,
 ) -> Result<(Vec<Chunk>, Option<String>)> {
-    let document = extract(format, bytes)?;
+    let document = isolate::extract(format, bytes)?;
     let chunks = split::split(&document, sizes);
     ensure!(!chunks.is_empty() || format.is_plain(), t!("document.empty"));
     Ok((chunks, document.warning))
-}
-
-fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
-    if format.is_plain() { format.extract(bytes) } else { isolate::extract(format, bytes) }
 }

@@ -15,6 +15,14 @@ const SETTLING_TIME: Duration = Duration::from_secs(2);
 const UNSUPPORTED_DOCUMENTS: [&str; 8] =
     ["doc", "ppt", "pptx", "wps", "rtf", "odt", "epub", "pages"];
 
+/// Where a symbolic link may lead.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum Links {
+    /// A folder that someone else filled must not name the user's other files.
+    Inside,
+    Anywhere,
+}
+
 pub struct FoundFile {
     /// Relative to the corpus, with `/` between folders.
     pub name: String,
@@ -36,9 +44,14 @@ impl Skipped {
     }
 }
 
+/// Whether there is anything to index, or to say why it cannot be.
+pub fn has_documents(corpus: &Path, links: Links) -> bool {
+    scan(corpus, links).is_ok_and(|(found, skipped)| found.len() + skipped.len() > 0)
+}
+
 /// The files to index, in order of name, and those that cannot be. Hidden files and those that
 /// the folder's own `.gitignore` files name are left out.
-pub fn scan(corpus: &Path) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
+pub fn scan(corpus: &Path, links: Links) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
     ensure!(corpus.is_dir(), t!("corpus.missing", path = corpus.display()));
     let name_of = |path: &Path| {
         let parts =
@@ -46,7 +59,11 @@ pub fn scan(corpus: &Path) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
         parts.collect::<Vec<_>>().join("/")
     };
     let mut walker = WalkBuilder::new(corpus);
-    walker.require_git(false).parents(false).git_global(false).follow_links(true);
+    walker
+        .require_git(false)
+        .parents(false)
+        .git_global(false)
+        .follow_links(links == Links::Anywhere);
 
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
     let settled_before = SystemTime::now() - SETTLING_TIME;
@@ -59,6 +76,10 @@ pub fn scan(corpus: &Path) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
                     continue;
                 }
             };
+        if metadata.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(corpus))
+        {
+            skipped.push(Skipped { file: name_of(&path), reason: t!("document.outside") });
+        }
         // Office keeps a `~$` file beside each open document.
         if !metadata.is_file()
             || path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::formats::Format;
-use super::{MAX_FILE_MEGABYTES, extract};
+use super::formats::{Format, MAX_FILE_MEGABYTES};
+use super::isolate::extract;
 use crate::files;
 use crate::passage::Passage;
 

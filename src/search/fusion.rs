@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::store::PassageId;
 use crate::passage::{Placing, Stages};
 
-// For the best keyword score, a cosine and a logit. On the vacuum questions, moving any of these
+// For the best keyword score, a cosine and a logit. On the measured questions, moving any of these
 // by a third changed hit@3 by 0.03 at most.
 const KEYWORD_WEIGHT: f32 = 4.0;
 const VECTOR_WEIGHT: f32 = 8.0;

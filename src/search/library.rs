@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
 
 use super::index::Index;
 use super::priority::Priority;
 use super::query::QueryWords;
 use super::synonyms::Synonyms;
 use super::vector;
+use crate::knowledge::{self, Links};
 use crate::models::Models;
 use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
 use crate::{files, text};
@@ -19,6 +21,7 @@ pub struct Library {
     pub corpus: PathBuf,
     pub models: Arc<Models>,
     pub synonyms: Synonyms,
+    pub(super) links: Links,
     pub(super) words: QueryWords,
     pub(super) retrieval: Retrieval,
     /// The assistant's own, which win over the model's and the general ones.
@@ -34,15 +37,20 @@ impl Library {
         // However its path was spelt, one folder has one index.
         let real = named.canonicalize().ok().filter(|path| path.is_dir());
         let corpus = real.with_context(|| t!("corpus.missing", path = named.display()))?;
-        let synonyms = match &assistant.synonyms {
-            Some(file) => Synonyms::new(settings.resources.yaml(file)?)?,
-            None => Synonyms::new(Default::default())?,
-        };
+        let links = if assistant.is_folder { Links::Inside } else { Links::Anywhere };
+        ensure!(
+            !assistant.is_folder || knowledge::has_documents(&corpus, links),
+            t!("corpus.empty", path = corpus.display())
+        );
+        let from_file = assistant.synonyms.as_ref().map(|file| settings.resources.yaml(file));
+        let mut synonyms: IndexMap<_, _> = from_file.transpose()?.unwrap_or_default();
+        synonyms.extend(assistant.own_synonyms.clone());
         Ok(Self {
             index: Index::open(&settings.folders.data.join("indexes").join(index_name(&corpus)))?,
             corpus,
             models,
-            synonyms,
+            links,
+            synonyms: Synonyms::new(synonyms)?,
             words: settings.resources.yaml("config/words/search.yaml")?,
             retrieval: settings.retrieval.clone(),
             thresholds: assistant.confidence,

@@ -16,7 +16,7 @@ const MAX_MANUAL_TERMS: usize = 12;
 /// More than this many in the embedder's input drown the question itself.
 const MAX_EMBEDDED_TERMS: usize = 8;
 
-// Weights against a pair of characters from the question, found in a passage's text. On the vacuum
+// Weights against a pair of characters from the question, found in a passage's text. On the measured
 // questions, moving any of these by half changed hit@3 by 0.02 at most.
 const CHARACTER_WEIGHT: f32 = 0.7;
 const WORD_WEIGHT: f32 = 1.5;

@@ -68,7 +68,7 @@ impl Library {
         let is_searchable = || if_busy == IfBusy::Proceed && self.is_searchable();
         let Some(_lock) = self.lock("text.lock", is_searchable, progress)? else { return Ok(None) };
         let store = self.index.writing_store()?;
-        let (found, mut skipped) = knowledge::scan(&self.corpus)?;
+        let (found, mut skipped) = knowledge::scan(&self.corpus, self.links)?;
 
         let sizes = Sizes {
             passage_chars: self.retrieval.passage_chars,

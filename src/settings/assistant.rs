@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::retrieval::Thresholds;
@@ -19,6 +20,12 @@ pub struct Assistant {
     /// The resource that it was read from.
     #[serde(skip)]
     pub file: String,
+    /// Whether `--docs` made it.
+    #[serde(skip)]
+    pub is_folder: bool,
+    /// From the folder's `zhisao.yaml`.
+    #[serde(skip)]
+    pub own_synonyms: IndexMap<String, Vec<String>>,
     pub title: Localized<String>,
     pub introduction: Localized<String>,
     pub examples: Option<Localized<Vec<String>>>,

@@ -11,6 +11,9 @@ pub struct Flags {
     /// Keep config, data and logs under this folder
     #[arg(long, global = true, env = "ZHISAO_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
+    /// Answer from this folder, with a general assistant and no set-up
+    #[arg(long, global = true, value_name = "DIR", conflicts_with_all = ["assistant", "corpus"])]
+    pub docs: Option<PathBuf>,
     /// support, study, or an assistant of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub assistant: Option<String>,

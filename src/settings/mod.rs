@@ -3,6 +3,7 @@
 mod assistant;
 mod environment;
 mod flags;
+mod folder;
 mod general;
 mod providers;
 mod range;
@@ -11,7 +12,7 @@ mod retrieval;
 
 use std::path::{self, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 pub use assistant::{Assistant, Climate, Routing};
 use directories::ProjectDirs;
 pub use environment::Environment;
@@ -93,8 +94,16 @@ impl Settings {
             folders.models = path::absolute(folder)?;
         }
 
+        // The argument parser misses a conflict between flags on either side of the command.
+        ensure!(
+            flags.docs.is_none() || flags.assistant.is_none() && flags.corpus.is_none(),
+            t!("config.docs_conflict")
+        );
         let name = flags.assistant.as_ref().unwrap_or(&general.assistant);
-        let mut assistant = read_assistant(&resources, name)?;
+        let mut assistant = match &flags.docs {
+            Some(named) => folder::assistant_over(&resources, named)?,
+            None => read_assistant(&resources, name)?,
+        };
         if let Some(corpus) = &flags.corpus {
             assistant.corpus = path::absolute(corpus)?;
         }
@@ -127,7 +136,8 @@ impl Settings {
     }
 
     pub fn assistant_names(&self) -> Vec<String> {
-        self.resources.yaml_names(ASSISTANTS_FOLDER).into_iter().collect()
+        let folder = self.assistant.is_folder.then(|| self.assistant.name.clone());
+        folder.into_iter().chain(self.resources.yaml_names(ASSISTANTS_FOLDER)).collect()
     }
 }
 

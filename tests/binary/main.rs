@@ -3,6 +3,7 @@
 
 mod commands;
 mod documents;
+mod folder;
 mod processes;
 mod server;
 #[cfg(unix)]
