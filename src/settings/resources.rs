@@ -106,6 +106,19 @@ impl Resources {
                 files::replace(&path, contents)?;
             }
         }
+        // An earlier release may have bundled files that this one has dropped.
+        let unpacked =
+            ignore::WalkBuilder::new(self.unpacked.join(name)).standard_filters(false).build();
+        for path in
+            unpacked.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file())
+        {
+            // A hidden file is another copy's, on its way to being renamed.
+            let is_staged =
+                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if !is_staged && wanted.iter().all(|(file, _)| self.unpacked.join(file) != path) {
+                let _ = fs::remove_file(path);
+            }
+        }
         Ok(self.unpacked.join(name))
     }
 

@@ -5,6 +5,7 @@ mod commands;
 mod documents;
 mod folder;
 mod processes;
+mod promises;
 mod server;
 #[cfg(unix)]
 mod terminal;
