@@ -2,34 +2,66 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::markdown;
+use crate::text::{self, markdown};
 
 #[derive(Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Passage {
     /// Relative to the corpus, with `/` between folders.
     pub file: String,
-    pub line: Option<u32>,
-    pub page: Option<u32>,
+    #[serde(flatten)]
+    pub place: Place,
     pub text: String,
     /// The headings above it, outermost first.
     pub headings: Vec<String>,
+    /// Of a table's row: its question, or the cells that name it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead: Option<String>,
+}
+
+/// Each is counted from 1, where the format has it.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct Place {
+    /// Or the row of a sheet.
+    pub line: Option<u32>,
+    pub page: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slide: Option<u32>,
+}
+
+impl Place {
+    pub fn line(number: u32) -> Self {
+        Self { line: Some(number), ..Self::default() }
+    }
+
+    pub fn lines_down(self, count: u32) -> Self {
+        Self { line: self.line.map(|line| line + count), ..self }
+    }
 }
 
 impl Passage {
-    /// Where a reader finds it: `manual.md:12`, or a file and page.
-    pub fn place(&self) -> String {
-        match (self.page, self.line) {
-            (Some(page), _) => t!("passage.page", file = self.file, page = page),
-            (None, Some(line)) => format!("{}:{line}", self.file),
-            (None, None) => self.file.clone(),
+    /// Where a reader finds it: `manual.md:12`, or a file with a page, a slide or a heading.
+    pub fn citation(&self) -> String {
+        let own_heading = self.text.starts_with('#').then(|| self.title());
+        let heading = own_heading.or(self.headings.last().map(String::as_str));
+        match (self.place, heading) {
+            (Place { page: Some(page), .. }, _) => {
+                t!("passage.page", file = self.file, page = page)
+            }
+            (Place { slide: Some(slide), .. }, _) => {
+                t!("passage.slide", file = self.file, slide = slide)
+            }
+            (Place { line: Some(line), .. }, _) => format!("{}:{line}", self.file),
+            (_, Some(heading)) => format!("{} › {}", self.file, text::excerpt(heading, 30)),
+            (_, None) => self.file.clone(),
         }
     }
 
     /// The first line without its numbering or markup, to stand for the passage in a list.
     pub fn title(&self) -> &str {
         let first = self.text.lines().next().unwrap_or_default();
-        match self.headings.last() {
-            Some(heading) if first.starts_with("```") => heading,
+        match (&self.lead, self.headings.last()) {
+            (Some(lead), _) => lead,
+            (_, Some(heading)) if first.starts_with("```") => heading,
             _ => without_marker(first).trim_matches(['*', ' ']),
         }
     }
@@ -56,7 +88,7 @@ impl Passage {
 
     /// As a chat model is given it.
     pub fn numbered(&self, number: usize) -> String {
-        format!("[{number}] {} {}\n{}", self.place(), self.headings.join(" > "), self.text)
+        format!("[{number}] {} {}\n{}", self.citation(), self.headings.join(" > "), self.text)
     }
 }
 

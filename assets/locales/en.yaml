@@ -70,6 +70,7 @@ config.brackets: "The brackets in “{phrase}” do not pair up, or nest too dee
 config.unknown_tool: "There is no tool called “{name}”; choose from {known}"
 config.unknown_intent: "There is no intent called “{name}”"
 config.docs_conflict: "--docs cannot be used with --assistant or --corpus"
+config.bad_converter: "converters.{extension} must be a command with \"{file}\" among its arguments"
 
 copy.done: "Copied {count} characters."
 copy.sent: "Asked the terminal to copy {count} characters (it needs OSC 52)."
@@ -99,13 +100,16 @@ document.empty: "it holds no text"
 document.corrupt: "it is corrupt, or not what its extension says"
 document.binary: "it is not text; save it as UTF-8"
 document.encrypted: "it is encrypted; save a copy without the password"
-document.scanned: "it has no text layer and may be a scan; run OCR on it first"
-document.garbled: "its fonts have no character map; export it again or run OCR on it"
-document.partly_read: "{characters} characters and {pages} pages could not be read; the rest is indexed"
+document.scanned: "it has no readable text layer, and may be a scan; name an OCR program for pdf under converters in settings.yaml"
+document.partly_read: "{characters} characters and {pages} pages could not be read, and the rest is indexed; converters in settings.yaml can OCR scanned pages"
 document.too_slow: "it was not read within {seconds} s; split it or export it again"
-document.crashed: "it crashed the parser; export it again"
-document.unsupported: "this format is not supported; save it as DOCX or PDF"
+document.crashed: "its parser failed or needed too much memory; export it again"
+document.unsupported: "this format is not supported; save it as DOCX or PDF, or add to converters in settings.yaml"
 document.outside: "it is a link to outside the folder, which is not read; copy the file in"
+document.too_many_cells: "the table has more than {limit} cells; split it"
+document.unpacks_too_large: "it unpacks to more than {limit} MB; split it"
+document.too_deep: "it nests more than {limit} levels deep; export it again"
+document.converter_failed: "the converter {program} failed; check converters in settings.yaml"
 
 editor.failed: "the editor {editor} did not run properly; set EDITOR"
 
@@ -182,8 +186,12 @@ index.no_vectors: "there is no vector index; run zhisao doctor, or use --method 
 index.summary: "{files} files and {passages} passages; {embedded} vectors were new."
 index.skipped: "Skipped {file}: {reason}"
 index.some_skipped: "{count} files could not be read in full; zhisao index says why."
-index.empty: "The corpus has no readable documents. Add txt, md, pdf, docx, xlsx, csv or html files."
+index.empty: "The knowledge base holds no readable document. Put Word, Excel, PDF, PowerPoint, web or text files in it."
 index.unwatched: "The corpus cannot be watched, so changes need a restart: {cause}"
+index.left_out: "Left out {count} files: {reason}"
+index.withheld: "{file}: private columns withheld: {columns}"
+index.switched_off: "{file}: {count} disabled rows left out"
+index.also_asked: "(also asked as: {wordings})"
 
 init.done: "Wrote {written} files to {path}, and left {kept} as they were."
 
@@ -210,6 +218,11 @@ keys.delete: "delete"
 keys.confirm_delete: "again to delete for good"
 
 language.name: "English"
+
+left_out.generated: "dependencies, build output or minified code"
+left_out.ignored: "hidden, or listed in a .gitignore"
+left_out.format: "not a document format (converters can read pictures and the like)"
+left_out.blank: "no text, or data without questions and answers"
 
 list.separator: ", "
 
@@ -259,6 +272,7 @@ panel.progress: "Progress"
 panel.empty: "Tool calls and sources will show here."
 
 passage.page: "{file} p. {page}"
+passage.slide: "{file}, slide {slide}"
 
 picker.history: "Conversations (type to search)"
 picker.conversation: "{when} · {count} messages"

@@ -70,6 +70,7 @@ config.brackets: "“{phrase}”的括号不成对，或嵌套太深"
 config.unknown_tool: "tools 里的“{name}”不存在，可选：{known}"
 config.unknown_intent: "没有“{name}”这种意图"
 config.docs_conflict: "--docs 不能与 --assistant 或 --corpus 同时使用"
+config.bad_converter: "converters.{extension} 应是一条命令，参数里要有 \"{file}\""
 
 copy.done: "已复制 {count} 字。"
 copy.sent: "已请终端复制 {count} 字（需要终端支持 OSC 52）。"
@@ -99,13 +100,16 @@ document.empty: "没有可索引的文字"
 document.corrupt: "文件已损坏，或内容与扩展名不符"
 document.binary: "不是文本文件；请另存为 UTF-8"
 document.encrypted: "文件已加密；请去掉密码后另存"
-document.scanned: "没有文字层，可能是扫描件；请先做 OCR"
-document.garbled: "字体缺少字符映射，文字无法读出；请重新导出或做 OCR"
-document.partly_read: "有 {characters} 个字符和 {pages} 页无法读出，其余已索引"
+document.scanned: "没有可读的文字层，可能是扫描件；可在 settings.yaml 的 converters 里为 pdf 配置 OCR"
+document.partly_read: "有 {characters} 个字符和 {pages} 页无法读出，其余已索引；扫描页可用 settings.yaml 的 converters 做 OCR"
 document.too_slow: "{seconds} 秒内没有解析完；请拆分或重新导出"
-document.crashed: "解析时出错；请重新导出"
-document.unsupported: "不支持这种格式；请另存为 DOCX 或 PDF"
+document.crashed: "解析时出错，或所需内存超过上限；请重新导出"
+document.unsupported: "不支持这种格式；请另存为 DOCX 或 PDF，或在 settings.yaml 里配置 converters"
 document.outside: "是指向文件夹之外的链接，不会读取；请把文件复制进来"
+document.too_many_cells: "表格超过了 {limit} 个单元格的上限；请拆分"
+document.unpacks_too_large: "解压后超过了 {limit} MB 的上限；请拆分"
+document.too_deep: "嵌套超过了 {limit} 层；请重新导出"
+document.converter_failed: "转换程序 {program} 没能正常运行；请检查 settings.yaml 里的 converters"
 
 editor.failed: "编辑器 {editor} 没能正常运行；请设置 EDITOR"
 
@@ -182,8 +186,12 @@ index.no_vectors: "没有可用的向量索引；请运行 zhisao doctor，或�
 index.summary: "{files} 个文件，{passages} 个段落；本次新算了 {embedded} 个向量。"
 index.skipped: "已跳过 {file}：{reason}"
 index.some_skipped: "有 {count} 个文件没能完整读取，运行 zhisao index 可查看原因。"
-index.empty: "知识库里没有可读的文档。请放入 txt、md、pdf、docx、xlsx、csv 或 html 文件。"
+index.empty: "知识库里没有可读的文档。请放入 Word、Excel、PDF、PPT、网页或文本文件。"
 index.unwatched: "无法监视知识库目录，改动要重启后才会生效：{cause}"
+index.left_out: "未收录 {count} 个文件：{reason}"
+index.withheld: "{file}：不对外的列已排除：{columns}"
+index.switched_off: "{file}：{count} 条已停用，未收录"
+index.also_asked: "（相似问法：{wordings}）"
 
 init.done: "已在 {path} 写入 {written} 个文件，保留了已有的 {kept} 个。"
 
@@ -210,6 +218,11 @@ keys.delete: "删除"
 keys.confirm_delete: "再按一次，永久删除"
 
 language.name: "中文"
+
+left_out.generated: "依赖包、构建产物或压缩过的代码"
+left_out.ignored: "隐藏文件，或被 .gitignore 排除"
+left_out.format: "不是文档格式（图片等可用 converters 读取）"
+left_out.blank: "没有文字，或是不含问答的数据"
 
 list.separator: "、"
 
@@ -259,6 +272,7 @@ panel.progress: "学习进度"
 panel.empty: "提问后，这里会显示工具调用和引用来源。"
 
 passage.page: "{file} 第 {page} 页"
+passage.slide: "{file} 第 {slide} 张"
 
 picker.history: "历史对话（输入文字可搜索）"
 picker.conversation: "{when} · {count} 条"

@@ -107,7 +107,7 @@ pub(super) fn show(turn: &mut ActiveTurn, query: &str, findings: Findings) -> Se
 fn add_sources(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
     let Findings { confidence, mut hits, timings_ms, warnings, .. } = findings;
     warnings.into_iter().for_each(|warning| turn.notify(warning));
-    let ranks = hits.iter().map(|hit| (hit.passage.place(), hit.stages)).collect();
+    let ranks = hits.iter().map(|hit| (hit.passage.citation(), hit.stages)).collect();
     // A document lists its sources, and must not list one that has nothing to do with it.
     if confidence == Confidence::None && turn.record.mode == Mode::Report {
         hits.clear();

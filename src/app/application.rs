@@ -11,8 +11,9 @@ use crate::agent::Services;
 use crate::llm::Chat;
 use crate::models::Models;
 use crate::net::http::Http;
+use crate::passage::Passage;
 use crate::progress::OnProgress;
-use crate::search::Library;
+use crate::search::{Library, Surroundings};
 use crate::settings::Settings;
 use crate::user::UserId;
 
@@ -35,6 +36,12 @@ impl Application {
     /// The documents of the assistant that was started with.
     pub fn library(&self) -> Result<Library> {
         Library::open(&self.settings, &self.settings.assistant, self.models.clone())
+    }
+
+    /// A passage is shown alone if its file has changed since.
+    pub fn surroundings(&self, assistant: &str, passage: &Passage) -> Result<Surroundings> {
+        let assistant = self.settings.assistant_named(assistant)?;
+        Library::open(&self.settings, &assistant, self.models.clone())?.surroundings(passage)
     }
 
     /// The assistant that was started with.

@@ -19,9 +19,9 @@ pub use profile::Profile;
 // What those take and give.
 pub use crate::agent::Task;
 pub use crate::export::{Folder, save_as, save_new, transcript};
-pub use crate::knowledge::{Surroundings, serve_if_child};
+pub use crate::knowledge::serve_if_child;
 pub use crate::memory::{ConversationId, Listing};
-pub use crate::search::{Findings, IfBusy, Library, Method, Request, evaluation};
+pub use crate::search::{Findings, IfBusy, Library, Method, Request, Surroundings, evaluation};
 pub use crate::skills::report_task;
 pub use crate::skills::tutor::{Change, Mastery};
 

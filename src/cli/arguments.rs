@@ -57,6 +57,11 @@ pub enum EngineCommand {
     Search(Search),
     /// Sync the corpus now, and list the files that were skipped
     Index,
+    /// Print the entries that one file becomes, to see why a question misses
+    Show {
+        /// From the working directory, or from the documents folder
+        file: PathBuf,
+    },
     /// Write a usage report, or the tutor's progress report, as Markdown
     #[command(
         after_help = "Examples:\n  zhisao --user 1003 report --month 2026-05\n  zhisao --records usage.xlsx report --all -o reports"

@@ -81,7 +81,7 @@ fn stream(context: &Context, mut conversation: Conversation, message: &str) -> R
     }
     let cited: String = turn
         .cited_sources()
-        .map(|(number, hit)| format!("\n[{number}] {}", hit.passage.place()))
+        .map(|(number, hit)| format!("\n[{number}] {}", hit.passage.citation()))
         .collect();
     if !cited.is_empty() {
         console::line(&cited)?;

@@ -5,6 +5,7 @@ mod ask;
 mod console;
 mod context;
 mod doctor;
+mod documents;
 mod eval;
 mod init;
 mod lines;
@@ -69,7 +70,8 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
     match command {
         EngineCommand::Ask(options) => ask::run(context, &options),
         EngineCommand::Search(options) => search::run(context, &options),
-        EngineCommand::Index => search::index(context),
+        EngineCommand::Index => documents::index(context),
+        EngineCommand::Show { file } => documents::show(context, &file),
         EngineCommand::Report(options) => report::run(context, &options),
         EngineCommand::Inspect => users::inspect(context),
         EngineCommand::Profile(options) => users::correct_profile(context, &options),

@@ -1,4 +1,4 @@
-//! `zhisao search` and `zhisao index`.
+//! `zhisao search`.
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -52,22 +52,9 @@ fn describe(findings: &Findings, explain: bool) -> String {
         lines.push(findings.timings_ms.explain());
     }
     for (number, hit) in (1..).zip(&findings.hits) {
-        lines.push(format!("\n[{number}] {}  {:.2}", hit.passage.place(), hit.score));
+        lines.push(format!("\n[{number}] {}  {:.2}", hit.passage.citation(), hit.score));
         lines.extend(explain.then(|| format!("    ({})", hit.stages.explain())));
         lines.extend(hit.passage.text.lines().map(|line| format!("    {line}")));
     }
     lines.join("\n") + "\n"
-}
-
-pub fn index(context: &Context) -> Result<Status> {
-    let library = context.app.library()?;
-    let (inventory, embedded) = console::with_progress(|progress| library.reindex(progress))?;
-    inventory.skipped.iter().for_each(|skipped| console::tell(&skipped.describe()));
-    console::line(&t!(
-        "index.summary",
-        files = inventory.file_count,
-        passages = inventory.passage_count,
-        embedded = embedded?
-    ))?;
-    Ok(if inventory.skipped.is_empty() { Status::Done } else { Status::Lacking })
 }

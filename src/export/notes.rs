@@ -65,7 +65,8 @@ pub fn transcript(assistant_title: &str, user: &UserId, turns: &[Turn], today: D
             markdown += &format!("\n*{}*\n", markdown::escape(error));
         }
         for (number, hit) in (1..).zip(&turn.sources).filter(|_| turn.document.is_none()) {
-            markdown += &format!("\n\\[{number}\\] {}\n", markdown::escape(&hit.passage.place()));
+            markdown +=
+                &format!("\n\\[{number}\\] {}\n", markdown::escape(&hit.passage.citation()));
         }
     }
     Document {

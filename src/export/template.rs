@@ -14,7 +14,7 @@ use crate::text::{self, markdown};
 
 /// A passage as a template lists it.
 pub fn source(passage: &Passage) -> Value {
-    json!({"title": text::excerpt(passage.title(), 40), "place": passage.place()})
+    json!({"title": text::excerpt(passage.title(), 40), "place": passage.citation()})
 }
 
 /// A template in the interface language. Every string in `values` is shown as plain text.

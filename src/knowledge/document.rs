@@ -1,73 +1,91 @@
-//! What every format is read into, and what it is split into.
+//! The one model that every format is read into.
 
 use serde::{Deserialize, Serialize};
 
-use crate::passage::Passage;
+use super::grid::Table;
+use crate::passage::Place;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
-pub struct Extracted {
-    /// Markdown, or plain text, which is read the same way.
-    pub text: String,
-    pub places: Places,
-    /// From spreadsheets, which have no running text.
-    pub rows: Vec<LabelledRow>,
+pub struct Document {
+    pub blocks: Vec<Block>,
+    /// What could not be read, if the rest could.
     pub warning: Option<String>,
 }
 
-/// How a line of [`Extracted::text`] is found in the original file.
-#[derive(Debug, Default, Deserialize, Serialize)]
-pub enum Places {
-    SameLines,
-    /// The index of the first line of each page.
-    Pages(Vec<usize>),
-    #[default]
-    Unknown,
+impl From<Vec<Block>> for Document {
+    fn from(blocks: Vec<Block>) -> Self {
+        Self { blocks, warning: None }
+    }
 }
 
-impl Places {
-    /// The line and page, each from 1, of the line with this index.
-    pub fn of(&self, line_index: usize) -> (Option<u32>, Option<u32>) {
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Block {
+    pub kind: Kind,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub enum Kind {
+    /// Level 0 is the document's title.
+    Heading {
+        level: u8,
+        text: String,
+    },
+    /// One that is bold throughout stands between `**`.
+    Paragraph(String),
+    /// `marker` is the bullet or number as displayed.
+    Item {
+        marker: String,
+        depth: u8,
+        text: String,
+    },
+    Table(Table),
+    Code {
+        language: String,
+        text: String,
+    },
+}
+
+pub const BULLET: &str = "-";
+
+impl Kind {
+    pub fn at(self, place: Place) -> Block {
+        Block { kind: self, place }
+    }
+
+    /// Without markup. A table's rows are on a line each.
+    pub fn plain(&self) -> String {
         match self {
-            Self::SameLines => (Some(line_index as u32 + 1), None),
-            Self::Pages(starts) => {
-                (None, Some(starts.partition_point(|start| *start <= line_index) as u32))
+            Self::Heading { text, .. } | Self::Code { text, .. } => text.clone(),
+            Self::Paragraph(text) => text.replace("**", ""),
+            Self::Item { marker, text, .. } => format!("{marker} {}", text.replace("**", "")),
+            Self::Table(table) => {
+                table.rows.iter().map(|row| row.distinct().join(" ")).collect::<Vec<_>>().join("\n")
             }
-            Self::Unknown => (None, None),
+        }
+    }
+
+    pub fn markdown(&self) -> String {
+        match self {
+            Self::Heading { level, text } => {
+                format!("{} {text}", "#".repeat(usize::from(*level).clamp(1, 6)))
+            }
+            Self::Paragraph(text) => text.clone(),
+            Self::Item { marker, depth, text } => {
+                // Chinese punctuation brings its own space.
+                let gap = if marker.ends_with(['、', '）', '．']) { "" } else { " " };
+                format!("{}{marker}{gap}{text}", "   ".repeat(usize::from(*depth)))
+            }
+            Self::Table(_) => self.plain(),
+            Self::Code { language, text } => {
+                let fence = if text.contains("```") { "`````" } else { "```" };
+                format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+            }
         }
     }
 }
 
-/// A table row written out with its column names.
-#[derive(Debug, Deserialize, PartialEq, Serialize)]
-pub struct LabelledRow {
-    pub line: u32,
-    pub headings: Vec<String>,
-    pub text: String,
-    /// The cell that holds a question, if one does.
-    pub lead: Option<String>,
-}
-
-/// A passage before it is tied to a file name.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chunk {
-    pub passage: Passage,
-    /// An entry's question or symptom. It is matched apart from the answer, because that is the
-    /// part that users' questions resemble.
-    pub lead: Option<String>,
-    /// Running text needs its headings to be understood; an entry does not.
-    pub stands_alone: bool,
-}
-
-impl Chunk {
-    /// The text as the models read it: without markup, and with any headings it needs.
-    pub fn model_text(&self) -> String {
-        let body = crate::passage::without_marker(&self.passage.text).replace("**", "");
-        let body = regex!(r"\s*\n\s*(- )?").replace_all(body.trim(), " ");
-        let headings = &self.passage.headings;
-        let nearest = &headings[headings.len().saturating_sub(2)..];
-        if self.stands_alone || nearest.is_empty() {
-            return body.into_owned();
-        }
-        format!("{} {body}", crate::text::first_chars(&nearest.join(" "), 60))
-    }
+/// The blocks inside a table cell, as its text.
+pub fn cell_text(blocks: &[Block]) -> String {
+    blocks.iter().map(|block| block.kind.plain()).collect::<Vec<_>>().join("\n")
 }

@@ -1,32 +1,36 @@
-//! Reads complex formats in a child process, where a parser's panic, stack overflow or endless
-//! loop costs one file and not the application.
+//! Reads complex formats in a child process, where a parser's panic, endless loop or hunger for
+//! memory costs one file and not the application.
 
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
+use std::io::{self, BufWriter, Read};
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
-use super::document::Extracted;
+use super::child;
+use super::document::Document;
 use super::formats::Format;
 use crate::text::locale::Language;
 
 /// Set for the child, to its format and language. Nothing else tells it from a normal start.
 const JOB_VARIABLE: &str = "ZHISAO_PARSER_JOB";
 const TIME_LIMIT: Duration = Duration::from_secs(120);
+#[cfg(unix)]
+const MAX_MEMORY_BYTES: u64 = 2 << 30;
 
-/// What the child prints: the document, or why there is none.
-type Answer = Result<Extracted, String>;
+/// What the child prints.
+type Answer = Result<Option<Document>, String>;
 
-pub fn extract(format: Format, bytes: &[u8]) -> Result<Extracted> {
+pub fn read(format: Format, bytes: Vec<u8>) -> Result<Option<Document>> {
     if format.is_plain() {
-        return format.extract(bytes);
+        return format.read(bytes);
     }
     let mut command = Command::new(std::env::current_exe()?);
     command.env(JOB_VARIABLE, serde_json::to_string(&(format, Language::current()))?);
-    run(command, bytes, TIME_LIMIT)
+    let output = child::run(command, bytes, TIME_LIMIT)?.output;
+    let answer: Answer =
+        serde_json::from_slice(&output).map_err(|_| anyhow!(t!("document.crashed")))?;
+    answer.map_err(anyhow::Error::msg)
 }
 
 /// Does the child's work, if this process is one.
@@ -38,54 +42,11 @@ pub fn serve_if_child() -> Option<Result<()>> {
 fn serve(job: &str) -> Result<()> {
     let (format, language): (Format, Language) = serde_json::from_str(job)?;
     language.choose();
+    // A lower limit that is already in force stays.
+    #[cfg(unix)]
+    let _ = rlimit::Resource::DATA.set(MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
-    let answer: Answer = format.extract(&bytes).map_err(|error| format!("{error:#}"));
-    Ok(io::stdout().write_all(&serde_json::to_vec(&answer)?)?)
-}
-
-fn run(mut command: Command, input: &[u8], time_limit: Duration) -> Result<Extracted> {
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let pipes = child.stdin.take().zip(child.stdout.take());
-    let (mut stdin, mut stdout) = pipes.context("both pipes were requested")?;
-    let (sender, receiver) = mpsc::channel();
-    let output = thread::scope(|scope| {
-        scope.spawn(move || {
-            // A child that died early shows up below, as output that does not parse.
-            let _ = stdin.write_all(input);
-            drop(stdin);
-            let mut output = Vec::new();
-            let _ = stdout.read_to_end(&mut output);
-            let _ = sender.send(output);
-        });
-        let output = receiver.recv_timeout(time_limit);
-        let _ = child.kill();
-        output
-    });
-    child.wait()?;
-    let output =
-        output.map_err(|_| anyhow!(t!("document.too_slow", seconds = time_limit.as_secs())))?;
-    let answer: Answer =
-        serde_json::from_slice(&output).map_err(|_| anyhow!(t!("document.crashed")))?;
-    answer.map_err(anyhow::Error::msg)
-}
-
-#[cfg(test)]
-#[cfg(unix)]
-mod tests {
-    use super::*;
-
-    fn failure_of(script: &str, time_limit: Duration) -> String {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", script]);
-        run(shell, &vec![0; 1 << 20], time_limit).unwrap_err().to_string()
-    }
-
-    #[test]
-    fn a_parser_that_crashes_or_hangs_is_reported() {
-        assert_eq!(failure_of("kill -KILL $$", TIME_LIMIT), t!("document.crashed"));
-        let hung = failure_of("exec sleep 600", Duration::from_millis(50));
-        assert_eq!(hung, t!("document.too_slow", seconds = 0));
-    }
+    let answer: Answer = format.read(bytes).map_err(|error| format!("{error:#}"));
+    Ok(serde_json::to_writer(BufWriter::new(io::stdout().lock()), &answer)?)
 }

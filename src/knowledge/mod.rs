@@ -1,32 +1,25 @@
-//! From a folder of files to passages: finding the files, reading each format, and splitting.
+//! From a folder of files to entries: finding the files, reading each into one model, and splitting.
 
-mod blocks;
+mod child;
+mod columns;
+mod converter;
 mod document;
+mod entry;
 mod formats;
+mod grid;
 mod isolate;
-mod pdf;
-mod rows;
+mod reader;
 mod scan;
 mod split;
-mod surroundings;
-pub mod table;
+mod tables;
+mod typed;
 
-use anyhow::{Result, ensure};
-pub use document::Chunk;
-pub use formats::{Format, MAX_FILE_MEGABYTES};
+pub use entry::{Entry, Shape};
+pub use formats::Format;
+pub use formats::delimited::rows as delimited_rows;
+pub use formats::workbook::raw_sheets;
+pub use grid::{Cell, Row};
 pub use isolate::serve_if_child;
-pub use scan::{FoundFile, Links, Skipped, has_documents, scan};
-pub use split::Sizes;
-pub use surroundings::Surroundings;
-
-/// The passages of one file, and a warning if part of it could not be read.
-pub fn read_chunks(
-    format: Format,
-    bytes: &[u8],
-    sizes: Sizes,
-) -> Result<(Vec<Chunk>, Option<String>)> {
-    let document = isolate::extract(format, bytes)?;
-    let chunks = split::split(&document, sizes);
-    ensure!(!chunks.is_empty() || format.is_plain(), t!("document.empty"));
-    Ok((chunks, document.warning))
-}
+pub use reader::{Contents, MAX_FILE_MEGABYTES, Reader};
+pub use scan::{FoundFile, Links, Skipped, left_out, name_within, scan};
+pub use tables::Findings as TableFindings;

@@ -1,19 +1,18 @@
 //! Lists the files of a corpus without opening them.
 
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Result, ensure};
 use ignore::WalkBuilder;
 
-use super::formats::Format;
+use super::reader::Reader;
+use crate::text;
 
 /// File systems round times, FAT to two seconds. A file this new could change again unnoticed.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
-
-/// Documents that someone surely meant to be searched, so silence would mislead.
-const UNSUPPORTED_DOCUMENTS: [&str; 8] =
-    ["doc", "ppt", "pptx", "wps", "rtf", "odt", "epub", "pages"];
 
 /// Where a symbolic link may lead.
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -27,8 +26,9 @@ pub struct FoundFile {
     /// Relative to the corpus, with `/` between folders.
     pub name: String,
     pub path: PathBuf,
-    pub format: Format,
-    /// Size and time of change. `None` means that only the contents can tell.
+    /// How it is read.
+    pub method: String,
+    /// That, with its size and time of change. `None` means that only the contents can tell.
     pub stamp: Option<String>,
 }
 
@@ -40,31 +40,24 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn describe(&self) -> String {
-        t!("index.skipped", file = crate::text::one_line(&self.file), reason = self.reason)
+        t!("index.skipped", file = text::one_line(&self.file), reason = self.reason)
     }
 }
 
-/// Whether there is anything to index, or to say why it cannot be.
-pub fn has_documents(corpus: &Path, links: Links) -> bool {
-    scan(corpus, links).is_ok_and(|(found, skipped)| found.len() + skipped.len() > 0)
-}
-
-/// The files to index, in order of name, and those that cannot be. Hidden files and those that
-/// the folder's own `.gitignore` files name are left out.
-pub fn scan(corpus: &Path, links: Links) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
+/// The files to index, in order of name, and the documents that cannot be.
+pub fn scan(
+    corpus: &Path,
+    links: Links,
+    reader: &Reader,
+) -> Result<(Vec<FoundFile>, Vec<Skipped>)> {
     ensure!(corpus.is_dir(), t!("corpus.missing", path = corpus.display()));
-    let name_of = |path: &Path| {
-        let parts =
-            path.strip_prefix(corpus).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-        parts.collect::<Vec<_>>().join("/")
-    };
     let mut walker = WalkBuilder::new(corpus);
     walker
         .require_git(false)
         .parents(false)
         .git_global(false)
         .follow_links(links == Links::Anywhere);
-
+    walker.filter_entry(|entry| entry.depth() == 0 || !is_generated(entry.path()));
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
     let settled_before = SystemTime::now() - SETTLING_TIME;
     for entry in walker.build() {
@@ -76,29 +69,77 @@ pub fn scan(corpus: &Path, links: Links) -> Result<(Vec<FoundFile>, Vec<Skipped>
                     continue;
                 }
             };
+        let name = name_within(corpus, &path);
         if metadata.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(corpus))
         {
-            skipped.push(Skipped { file: name_of(&path), reason: t!("document.outside") });
-        }
-        // Office keeps a `~$` file beside each open document.
-        if !metadata.is_file()
-            || path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
-        {
-            continue;
-        }
-        if let Some(format) = Format::of(&path) {
+            skipped.push(Skipped { file: name, reason: t!("document.outside") });
+        } else if let Some(method) = reader.method(&path).filter(|_| metadata.is_file()) {
             let changed = metadata.modified().ok().filter(|changed| *changed < settled_before);
             let nanoseconds =
                 changed.map(|at| at.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
-            let stamp = nanoseconds.map(|at| format!("{} {at}", metadata.len()));
-            found.push(FoundFile { name: name_of(&path), path, format, stamp });
-        } else if path
-            .extension()
-            .is_some_and(|e| UNSUPPORTED_DOCUMENTS.iter().any(|u| e.eq_ignore_ascii_case(u)))
+            let stamp = nanoseconds.map(|at| format!("{method} {} {at}", metadata.len()));
+            found.push(FoundFile { name, path, method, stamp });
+        } else if metadata.is_file()
+            && regex!(r"(?i)\.(wps|et|dps|rtf|odt|odp|epub|pages)$").is_match(&name)
         {
-            skipped.push(Skipped { file: name_of(&path), reason: t!("document.unsupported") });
+            // Someone surely meant it to be searched, so silence would mislead.
+            skipped.push(Skipped { file: name, reason: t!("document.unsupported") });
         }
     }
-    found.sort_by(|a, b| a.name.cmp(&b.name));
+    found.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+    // Two spellings of a name, one in UTF-8 and one not, can read alike.
+    let mut names = HashSet::new();
+    for file in &mut found {
+        while !names.insert(file.name.clone()) {
+            file.name.push('\'');
+        }
+    }
     Ok((found, skipped))
+}
+
+/// A zip made on Windows unpacks to names in GBK.
+pub fn name_within(corpus: &Path, path: &Path) -> String {
+    let readable = |part: &OsStr| {
+        part.to_str().map_or_else(|| text::decode(part.as_encoded_bytes()), str::to_owned)
+    };
+    path.strip_prefix(corpus).unwrap_or(path).iter().map(readable).collect::<Vec<_>>().join("/")
+}
+
+/// How many files a scan passes over in silence, for each reason. It visits every one of them.
+pub fn left_out(corpus: &Path, reader: &Reader, named: &HashSet<&str>) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    let entries = WalkBuilder::new(corpus).standard_filters(false).build().flatten();
+    for path in entries.filter(|entry| entry.path().is_file()).map(ignore::DirEntry::into_path) {
+        let name = name_within(corpus, &path);
+        let reason = match () {
+            _ if named.contains(name.as_str()) || name == "zhisao.yaml" => continue,
+            _ if path.ancestors().take_while(|above| *above != corpus).any(is_generated) => {
+                t!("left_out.generated")
+            }
+            _ if reader.method(&path).is_some() || regex!(r"(^|/)\.").is_match(&name) => {
+                t!("left_out.ignored")
+            }
+            _ => t!("left_out.format"),
+        };
+        *counts.entry(reason).or_default() += 1;
+    }
+    counts
+}
+
+/// What a program wrote for its own use.
+fn is_generated(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // Office keeps a `~$` file beside each open document.
+    let always = regex!(concat!(
+        r"^(node_modules|bower_components|target|venv|site-packages|__pycache__|__MACOSX)$",
+        r"|^~\$|[.-](min|bundle|chunk|lock)\.(js|mjs|json)$",
+    ));
+    // Elsewhere, these may well be folders of documents.
+    let is_in_project = || {
+        let manifests =
+            ["package.json", "Cargo.toml", "go.mod", "pom.xml", "pyproject.toml", "composer.json"];
+        manifests.iter().any(|manifest| path.with_file_name(manifest).exists())
+    };
+    always.is_match(&name)
+        || ["build", "dist", "out", "vendor"].contains(&&*name) && is_in_project()
 }

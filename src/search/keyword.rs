@@ -15,8 +15,8 @@ use tantivy::{Index, IndexWriter, ReloadPolicy, Searcher, TantivyDocument};
 
 use super::analysis::{self, Term};
 use super::store::{PassageId, Store, meta};
-use crate::knowledge::Chunk;
-use crate::{files, passage, text};
+use crate::knowledge::{Entry, Shape};
+use crate::{files, text};
 
 const ID: &str = "id";
 const WRITER_MEMORY_BYTES: usize = 80 << 20;
@@ -187,8 +187,13 @@ fn write_difference(
     let mut added: Vec<PassageId> = wanted.difference(indexed).copied().collect();
     added.sort_unstable();
     for id in added {
-        if let Some(chunk) = store.chunk(id, &|_| true)? {
-            let mut document = document_of(&chunk);
+        if let Some(entry) = store.entry(id, &|_| true)? {
+            // A record is found by its key alone.
+            let mut document = if entry.shape == Shape::Record {
+                TantivyDocument::new()
+            } else {
+                document_of(&entry)
+            };
             document.add_u64(id_field, id);
             writer.add_document(document)?;
         }
@@ -212,15 +217,15 @@ fn write_difference(
     Ok(())
 }
 
-fn document_of(chunk: &Chunk) -> TantivyDocument {
+fn document_of(entry: &Entry) -> TantivyDocument {
     let terms_of = |text: &str| analysis::terms(&text::fold(text));
-    let text_terms = terms_of(passage::without_marker(&chunk.passage.text));
+    let wordings = entry.all_wordings().collect::<Vec<_>>().join(" ");
+    let text_terms = terms_of(&entry.searched_text());
     let spelt = |terms: &[Term]| terms.iter().map(Term::text).collect::<Vec<_>>().join(" ");
     let mut document = TantivyDocument::new();
     document.add_text(Part::Text.field(), spelt(&text_terms));
-    document
-        .add_text(Part::Lead.field(), spelt(&terms_of(chunk.lead.as_deref().unwrap_or_default())));
-    document.add_text(Part::Headings.field(), spelt(&terms_of(&chunk.passage.headings.join(" "))));
+    document.add_text(Part::Lead.field(), spelt(&terms_of(&wordings)));
+    document.add_text(Part::Headings.field(), spelt(&terms_of(&entry.passage.headings.join(" "))));
     document.add_text(
         Part::Sound.field(),
         text_terms.iter().filter_map(Term::sound).collect::<Vec<_>>().join(" "),

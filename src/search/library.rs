@@ -11,7 +11,7 @@ use super::priority::Priority;
 use super::query::QueryWords;
 use super::synonyms::Synonyms;
 use super::vector;
-use crate::knowledge::{self, Links};
+use crate::knowledge::{self, Links, Reader};
 use crate::models::Models;
 use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
 use crate::{files, text};
@@ -22,6 +22,7 @@ pub struct Library {
     pub models: Arc<Models>,
     pub synonyms: Synonyms,
     pub(super) links: Links,
+    pub(super) reader: Reader,
     pub(super) words: QueryWords,
     pub(super) retrieval: Retrieval,
     /// The assistant's own, which win over the model's and the general ones.
@@ -38,8 +39,13 @@ impl Library {
         let real = named.canonicalize().ok().filter(|path| path.is_dir());
         let corpus = real.with_context(|| t!("corpus.missing", path = named.display()))?;
         let links = if assistant.is_folder { Links::Inside } else { Links::Anywhere };
+        let reader = Reader::new(settings, assistant)?;
+        let has_documents = || {
+            knowledge::scan(&corpus, links, &reader)
+                .is_ok_and(|(found, skipped)| found.len() + skipped.len() > 0)
+        };
         ensure!(
-            !assistant.is_folder || knowledge::has_documents(&corpus, links),
+            !assistant.is_folder || has_documents(),
             t!("corpus.empty", path = corpus.display())
         );
         let from_file = assistant.synonyms.as_ref().map(|file| settings.resources.yaml(file));
@@ -50,6 +56,7 @@ impl Library {
             corpus,
             models,
             links,
+            reader,
             synonyms: Synonyms::new(synonyms)?,
             words: settings.resources.yaml("config/words/search.yaml")?,
             retrieval: settings.retrieval.clone(),

@@ -5,6 +5,7 @@ mod confidence;
 pub mod evaluation;
 mod fusion;
 mod index;
+mod inspect;
 mod keyword;
 mod library;
 mod pipeline;
@@ -17,6 +18,7 @@ mod synonyms;
 mod vector;
 mod watch;
 
+pub use inspect::Surroundings;
 pub use library::Library;
 pub use pipeline::{Findings, Method, Request};
 pub use sync::IfBusy;

@@ -13,7 +13,7 @@ use super::keyword::Part;
 use super::library::Library;
 use super::query::Query;
 use super::store::PassageId;
-use crate::knowledge::Chunk;
+use crate::knowledge::Entry;
 use crate::passage::{Confidence, Hit, Passage, Timings};
 use crate::settings::Thresholds;
 use crate::{models, text, turn};
@@ -118,7 +118,7 @@ impl Library {
             self.load(fused, k.max(rerank_count), &is_wanted, &request.except)?;
 
         let mut reranked: Vec<String> =
-            chunks.iter().take(rerank_count).map(|c| text::normalize(&c.model_text())).collect();
+            chunks.iter().take(rerank_count).map(|c| text::normalize(&c.searched_text())).collect();
         if let Some(reranker) = reranker.filter(|_| !reranked.is_empty()) {
             match timed(&mut timings.rerank, || reranker.score(&query.text, &reranked)) {
                 Ok(logits) => fusion::blend(&mut candidates, &logits),
@@ -191,16 +191,16 @@ impl Library {
         count: usize,
         is_wanted: &dyn Fn(&str) -> bool,
         except: &[Passage],
-    ) -> Result<(Vec<Candidate>, Vec<Chunk>)> {
+    ) -> Result<(Vec<Candidate>, Vec<Entry>)> {
         let store = self.index.store();
         let mut places = HashMap::new();
-        let (mut candidates, mut chunks) = (Vec::new(), Vec::<Chunk>::new());
+        let (mut candidates, mut chunks) = (Vec::new(), Vec::<Entry>::new());
         for candidate in fused {
-            let Some(chunk) = store.chunk(candidate.id, is_wanted)? else { continue };
+            let Some(chunk) = store.entry(candidate.id, is_wanted)? else { continue };
             if except.iter().any(|given| given.text == chunk.passage.text) {
                 continue;
             }
-            let identity = (chunk.model_text(), chunk.passage.headings.first().cloned());
+            let identity = chunk.identity();
             let place = *places.entry(identity).or_insert(chunks.len());
             match chunks.get_mut(place) {
                 // Which copy is cited must not depend on which was indexed first.

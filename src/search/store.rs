@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::knowledge::{Chunk, Skipped};
+use crate::knowledge::{Contents, Entry, Skipped, TableFindings};
 use crate::passage::Passage;
 
 /// Never reused, so an index that lags behind cannot point at the wrong passage.
@@ -19,23 +19,31 @@ pub type PassageId = u64;
 pub type Hash = [u8; 16];
 
 /// An index with another number is thrown away and rebuilt.
-const SCHEMA_VERSION: u32 = 1;
+const SCHEMA_VERSION: u32 = 2;
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS documents (
         hash BLOB PRIMARY KEY,
-        problem TEXT -- Why all or part of it could not be read.
+        problem TEXT, -- Why all or part of it could not be read.
+        findings TEXT NOT NULL
     );
     CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, document BLOB NOT NULL);
     CREATE INDEX IF NOT EXISTS files_by_document ON files (document);
     CREATE TABLE IF NOT EXISTS passages (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         document BLOB NOT NULL REFERENCES documents ON DELETE CASCADE,
-        line INTEGER, page INTEGER, headings TEXT NOT NULL, text TEXT NOT NULL,
-        lead TEXT, stands_alone INTEGER NOT NULL,
-        text_hash BLOB NOT NULL, lead_hash BLOB
+        position INTEGER NOT NULL,
+        entry TEXT NOT NULL, -- As JSON.
+        text_hash BLOB NOT NULL,
+        facet_hashes BLOB NOT NULL -- Of the texts that get a vector, one after another.
     );
-    CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document);
+    CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document, position);
+    CREATE INDEX IF NOT EXISTS passages_by_text ON passages (text_hash);
+    CREATE TABLE IF NOT EXISTS keys (
+        key TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE
+    );
+    CREATE INDEX IF NOT EXISTS keys_by_key ON keys (key);
+    CREATE INDEX IF NOT EXISTS keys_by_passage ON keys (passage);
     CREATE TABLE IF NOT EXISTS vectors (
         model TEXT NOT NULL, hash BLOB NOT NULL, vector BLOB NOT NULL, UNIQUE (model, hash)
     );
@@ -133,34 +141,31 @@ impl Store {
         Ok(self.0.prepare_cached("SELECT 1 FROM documents WHERE hash = ?")?.exists([document])?)
     }
 
-    pub fn add_document(
-        &self,
-        document: &Hash,
-        chunks: &[Chunk],
-        problem: Option<&str>,
-    ) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO documents VALUES (?, ?)";
-        if self.0.prepare_cached(sql)?.execute(params![document, problem])? == 0 {
+    pub fn add_document(&self, document: &Hash, contents: &Contents) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO documents VALUES (?, ?, ?)";
+        let findings = serde_json::to_string(&contents.findings)?;
+        if self.0.prepare_cached(sql)?.execute(params![document, contents.problem, findings])? == 0
+        {
             return Ok(());
         }
-        let mut insert = self
-            .0
-            .prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for chunk in chunks {
-            let Chunk { passage, lead, stands_alone } = chunk;
-            insert.execute(params![
-                document,
-                passage.line,
-                passage.page,
-                passage.headings.join("\n"),
-                passage.text,
-                lead,
-                stands_alone,
-                hash(&[chunk.model_text().as_bytes()]),
-                lead.as_ref().map(|lead| hash(&[lead.as_bytes()])),
-            ])?;
-        }
+        (0..)
+            .zip(&contents.entries)
+            .try_for_each(|(position, entry)| self.add_entry(document, position, entry))?;
         self.advance_generation()
+    }
+
+    fn add_entry(&self, document: &Hash, position: u32, entry: &Entry) -> Result<()> {
+        let facets: Vec<u8> =
+            entry.facets().iter().flat_map(|facet| hash(&[facet.as_bytes()])).collect();
+        let (json, text_hash) =
+            (serde_json::to_string(entry)?, hash(&[entry.passage.text.as_bytes()]));
+        let mut insert =
+            self.0.prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)")?;
+        let id = insert.insert(params![document, position, json, text_hash, facets])?;
+        for key in entry.keys() {
+            self.0.prepare_cached("INSERT INTO keys VALUES (?, ?)")?.execute(params![key, id])?;
+        }
+        Ok(())
     }
 
     pub fn set_file(&self, name: &str, stamp: Option<&str>, document: &Hash) -> Result<()> {
@@ -214,38 +219,53 @@ impl Store {
         Ok(ids.into_iter().flatten().collect())
     }
 
-    /// A passage under the first wanted name of its document. `None` if it is gone.
-    pub fn chunk(&self, id: PassageId, wanted: &dyn Fn(&str) -> bool) -> Result<Option<Chunk>> {
-        let sql = "SELECT name, line, page, headings, text, lead, stands_alone
-                   FROM passages JOIN files USING (document) WHERE id = ? ORDER BY length(name), name";
-        let mut select = self.0.prepare_cached(sql)?;
-        let mut rows = select.query([id as i64])?;
-        while let Some(row) = rows.next()? {
-            let (file, line, page, headings, text, lead, stands_alone): (
-                String,
-                _,
-                _,
-                String,
-                _,
-                _,
-                _,
-            ) = row.try_into()?;
-            if wanted(&file) {
-                let headings = headings.lines().map(str::to_owned).collect();
-                return Ok(Some(Chunk {
-                    passage: Passage { file, line, page, text, headings },
-                    lead,
-                    stands_alone,
-                }));
-            }
-        }
-        Ok(None)
+    /// An entry under the first wanted name of its document. `None` if it is gone.
+    pub fn entry(&self, id: PassageId, wanted: &dyn Fn(&str) -> bool) -> Result<Option<Entry>> {
+        let sql = "SELECT name, entry FROM passages JOIN files USING (document) WHERE id = ? ORDER BY length(name), name";
+        let named: Vec<(String, String)> = self.all(sql, [id as i64], |row| row.try_into())?;
+        named
+            .into_iter()
+            .find(|(file, _)| wanted(file))
+            .map(|(file, json)| entry_in(file, &json))
+            .transpose()
     }
 
-    /// The hashes of each passage's text and lead.
-    pub fn text_hashes(&self) -> Result<Vec<(PassageId, Hash, Option<Hash>)>> {
-        self.all("SELECT id, text_hash, lead_hash FROM passages", [], |row| {
-            Ok((id_in(row)?, row.get(1)?, row.get(2)?))
+    /// `None` if its file no longer holds it.
+    pub fn id_of(&self, passage: &Passage) -> Result<Option<PassageId>> {
+        let sql =
+            "SELECT id FROM passages JOIN files USING (document) WHERE name = ? AND text_hash = ?
+                   ORDER BY entry ->> '$.passage.line' IS NOT ?, position";
+        let wanted = params![passage.file, hash(&[passage.text.as_bytes()]), passage.place.line];
+        Ok(self.0.prepare_cached(sql)?.query_row(wanted, id_in).optional()?)
+    }
+
+    /// The entries of the same document, up to `reach` before and after it, in order.
+    pub fn neighbours(&self, id: PassageId, reach: u32) -> Result<Vec<(PassageId, Entry)>> {
+        let sql = "SELECT near.id, near.entry FROM passages own JOIN passages near USING (document)
+                   WHERE own.id = ?1 AND near.position BETWEEN own.position - ?2 AND own.position + ?2 ORDER BY near.position";
+        let rows: Vec<(PassageId, String)> =
+            self.all(sql, params![id as i64, reach], |row| Ok((id_in(row)?, row.get(1)?)))?;
+        rows.into_iter().map(|(id, json)| Ok((id, entry_in(String::new(), &json)?))).collect()
+    }
+
+    /// What was made of each file's tables.
+    pub fn findings(&self) -> Result<Vec<(String, TableFindings)>> {
+        let sql =
+            "SELECT name, findings FROM files JOIN documents ON document = hash ORDER BY name";
+        let rows: Vec<(String, String)> = self.all(sql, [], |row| row.try_into())?;
+        rows.into_iter().map(|(file, json)| Ok((file, serde_json::from_str(&json)?))).collect()
+    }
+
+    /// Files that were read without trouble and gave no entry.
+    pub fn blank_file_count(&self) -> Result<usize> {
+        let sql = "SELECT count(*) FROM files JOIN documents ON document = hash
+                   WHERE problem ISNULL AND NOT EXISTS (SELECT 1 FROM passages WHERE document = hash)";
+        Ok(self.0.query_row(sql, [], |row| row.get::<_, i64>(0))? as usize)
+    }
+
+    pub fn facet_hashes(&self) -> Result<Vec<(PassageId, Vec<Hash>)>> {
+        self.all("SELECT id, facet_hashes FROM passages", [], |row| {
+            Ok((id_in(row)?, row.get_ref(1)?.as_blob()?.as_chunks().0.to_vec()))
         })
     }
 
@@ -268,10 +288,13 @@ impl Store {
         Ok(())
     }
 
-    pub fn remove_unused_vectors(&self, model: &str) -> Result<()> {
-        let sql = "DELETE FROM vectors WHERE model <> ? OR hash NOT IN (
-                       SELECT text_hash FROM passages UNION ALL SELECT lead_hash FROM passages WHERE lead_hash NOTNULL)";
-        self.0.execute(sql, [model])?;
+    pub fn remove_unused_vectors(&self, model: &str, used: &HashSet<&Hash>) -> Result<()> {
+        self.0.execute("DELETE FROM vectors WHERE model <> ?", [model])?;
+        let mut delete =
+            self.0.prepare_cached("DELETE FROM vectors WHERE model = ? AND hash = ?")?;
+        for hash in self.embedded_hashes(model)?.iter().filter(|hash| !used.contains(hash)) {
+            delete.execute(params![model, hash])?;
+        }
         Ok(())
     }
 
@@ -305,6 +328,12 @@ impl Store {
 fn is_damage(error: &rusqlite::Error) -> bool {
     use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
     matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase))
+}
+
+fn entry_in(file: String, json: &str) -> Result<Entry> {
+    let mut entry: Entry = serde_json::from_str(json)?;
+    entry.passage.file = file;
+    Ok(entry)
 }
 
 fn id_in(row: &Row) -> rusqlite::Result<PassageId> {

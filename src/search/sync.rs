@@ -16,12 +16,12 @@ use super::store::{self, Hash, PassageId, Store, meta};
 use super::vector::{self, Facet};
 use super::{index, keyword};
 use crate::files;
-use crate::knowledge::{self, Chunk, FoundFile, Sizes, Skipped};
+use crate::knowledge::{self, Contents, FoundFile, Reader, Skipped};
 use crate::models::Embedder;
 use crate::progress::{OnProgress, Progress, Stage};
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 1;
+const RULES_VERSION: u32 = 2;
 const FILES_PER_COMMIT: usize = 32;
 
 /// What to do when another copy of the application is writing this index.
@@ -59,7 +59,7 @@ impl Inventory {
 struct Reading<'a> {
     file: &'a FoundFile,
     document: Hash,
-    contents: Option<(Vec<Chunk>, Option<String>)>,
+    contents: Option<Contents>,
 }
 
 impl Library {
@@ -68,13 +68,9 @@ impl Library {
         let is_searchable = || if_busy == IfBusy::Proceed && self.is_searchable();
         let Some(_lock) = self.lock("text.lock", is_searchable, progress)? else { return Ok(None) };
         let store = self.index.writing_store()?;
-        let (found, mut skipped) = knowledge::scan(&self.corpus, self.links)?;
+        let (found, mut skipped) = knowledge::scan(&self.corpus, self.links, &self.reader)?;
 
-        let sizes = Sizes {
-            passage_chars: self.retrieval.passage_chars,
-            overlap_chars: self.retrieval.overlap_chars,
-        };
-        let recipe = format!("{RULES_VERSION} {} {}", sizes.passage_chars, sizes.overlap_chars);
+        let recipe = format!("{RULES_VERSION} {}", self.reader.recipe());
         let old_recipe = store.meta(meta::RECIPE)?;
         let same_recipe = old_recipe.as_ref() == Some(&recipe);
         if !same_recipe && (old_recipe.is_some() || self.index.was_discarded) {
@@ -94,14 +90,14 @@ impl Library {
                     Stage::ReadingFiles
                         .at(batch_index * FILES_PER_COMMIT + position, changed.len()),
                 );
-                match read(file, &store, &recipe, sizes) {
+                match read(file, &store, &recipe, &self.reader) {
                     Ok(reading) => readings.push(reading),
+                    // It may only be open in another program, so its old entries stay.
                     Err(error) => {
                         skipped.push(Skipped {
                             file: file.name.clone(),
                             reason: format!("{error:#}"),
                         });
-                        gone.insert(file.name.clone(), None);
                     }
                 }
             }
@@ -157,9 +153,8 @@ impl Library {
         }
 
         let mut wanted: HashMap<(PassageId, Facet), Hash> = HashMap::new();
-        for (id, text_hash, lead_hash) in store.text_hashes()? {
-            wanted.insert((id, Facet::Text), text_hash);
-            wanted.extend(lead_hash.map(|hash| ((id, Facet::Lead), hash)));
+        for (id, hashes) in store.facet_hashes()? {
+            wanted.extend((0..=Facet::MAX).zip(hashes).map(|(facet, hash)| ((id, facet), hash)));
         }
         let embedded_count = self.embed_missing(&store, embedder, &wanted, progress)?;
 
@@ -172,7 +167,7 @@ impl Library {
         store.transaction(|| {
             store.set_meta(meta::VECTOR_FILE, &file)?;
             store.set_meta(meta::VECTOR_MODEL, model)?;
-            store.remove_unused_vectors(model)
+            store.remove_unused_vectors(model, &wanted.values().collect())
         })?;
         index::remove_entries(&self.index.folder, |name| {
             name.ends_with(".usearch") && name != file
@@ -196,10 +191,10 @@ impl Library {
             let mut texts = Vec::new();
             for ((id, facet), hash) in batch {
                 // A text sync in another copy may have removed the passage meanwhile.
-                texts.extend(store.chunk(*id, &|_| true)?.map(|chunk| match facet {
-                    Facet::Text => (hash, chunk.model_text()),
-                    Facet::Lead => (hash, chunk.lead.unwrap_or_default()),
-                }));
+                let facets = store.entry(*id, &|_| true)?.map(|entry| entry.facets());
+                texts.extend(
+                    facets.into_iter().flatten().nth((*facet).into()).map(|text| (hash, text)),
+                );
             }
             self.priority.give_way();
             let vectors = embedder
@@ -239,25 +234,30 @@ impl Library {
 
 /// A file that cannot be opened is an error, to be tried again next time. One that cannot be
 /// parsed is remembered with its reason until its contents change or failures are forgotten.
-fn read<'a>(file: &'a FoundFile, store: &Store, recipe: &str, sizes: Sizes) -> Result<Reading<'a>> {
+fn read<'a>(
+    file: &'a FoundFile,
+    store: &Store,
+    recipe: &str,
+    reader: &Reader,
+) -> Result<Reading<'a>> {
     let bytes = files::read_at_most(&file.path, knowledge::MAX_FILE_MEGABYTES)?;
-    let document = store::hash(&[recipe.as_bytes(), &[0, file.format as u8], &bytes]);
-    let contents = match (!store.has_document(&document)?)
-        .then(|| knowledge::read_chunks(file.format, &bytes, sizes))
-    {
+    let document = store::hash(&[recipe.as_bytes(), file.method.as_bytes(), &bytes]);
+    let contents = match (!store.has_document(&document)?).then(|| reader.read(&file.path, bytes)) {
         // The parser could not be started, which says nothing about the file.
         Some(Err(error)) if error.is::<std::io::Error>() => return Err(error),
-        parsed => parsed
-            .map(|parsed| parsed.unwrap_or_else(|error| (Vec::new(), Some(format!("{error:#}"))))),
+        Some(Err(error)) => {
+            Some(Contents { problem: Some(format!("{error:#}")), ..Contents::default() })
+        }
+        read => read.transpose()?,
     };
     Ok(Reading { file, document, contents })
 }
 
 impl Reading<'_> {
     fn save(&self, store: &Store) -> Result<()> {
-        if let Some((chunks, problem)) = &self.contents {
-            store.add_document(&self.document, chunks, problem.as_deref())?;
-        }
+        self.contents
+            .iter()
+            .try_for_each(|contents| store.add_document(&self.document, contents))?;
         store.set_file(&self.file.name, self.file.stamp.as_deref(), &self.document)
     }
 }

@@ -94,7 +94,10 @@ fn only_changed_passages_are_embedded_again() {
     home.write(&format!("{FOLDER}/手册.md"), format!("\n\n{}", MANUAL.replace("120", "150")));
     assert_eq!(sync(&library), 1);
     let passage = &library.search(&Request::new("滤网多久换")).unwrap().hits[0].passage;
-    assert_eq!((passage.line, passage.body()), (Some(7), "滤网每 150 天更换一次，每周轻拍除尘。"));
+    assert_eq!(
+        (passage.place.line, passage.body()),
+        (Some(7), "滤网每 150 天更换一次，每周轻拍除尘。")
+    );
 }
 
 #[test]
@@ -156,7 +159,7 @@ fn ignored_files_are_left_out_and_unreadable_ones_are_named() {
     for (name, contents) in [
         (".gitignore", "draft*"),
         ("draft.md", "草稿"),
-        ("old.doc", "x"),
+        ("old.rtf", "x"),
         ("image.txt", "\0\0\0\0"),
     ] {
         home.write(&format!("{FOLDER}/{name}"), contents);
@@ -168,7 +171,7 @@ fn ignored_files_are_left_out_and_unreadable_ones_are_named() {
         skipped,
         [
             ("image.txt".into(), t!("document.binary")),
-            ("old.doc".into(), t!("document.unsupported"))
+            ("old.rtf".into(), t!("document.unsupported"))
         ]
     );
     assert_eq!(inventory.passage_count, 8);
@@ -201,7 +204,7 @@ fn a_search_can_be_limited_to_some_files() {
         .unwrap()
         .hits;
     assert_eq!(
-        hits.iter().map(|hit| hit.passage.place()).collect::<Vec<_>>(),
+        hits.iter().map(|hit| hit.passage.citation()).collect::<Vec<_>>(),
         ["notes/价格.TXT:1"]
     );
 }

@@ -17,15 +17,12 @@ const EXACT_SEARCH_LIMIT: usize = 20_000;
 const SEARCH_BREADTH: usize = 256;
 const VECTORS_PER_BATCH: usize = 4096;
 
-/// A passage has a vector for its text, and may have another for its lead.
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub enum Facet {
-    Text,
-    Lead,
-}
+/// Which of an entry's texts a vector is of.
+pub type Facet = u8;
+const FACETS: u64 = 1 << Facet::BITS;
 
 fn key_of(id: PassageId, facet: Facet) -> u64 {
-    id * 2 + facet as u64
+    id * FACETS + u64::from(facet)
 }
 
 /// Uses the whole range of a byte. Cosine similarity does not care about the scale.
@@ -63,11 +60,12 @@ impl VectorIndex {
         }
         let bytes = quantize(query);
         let nearest = match only {
-            Some(ids) => index.filtered_search(&bytes, limit, |key| ids.contains(&(key / 2))),
+            Some(ids) => index.filtered_search(&bytes, limit, |key| ids.contains(&(key / FACETS))),
             None if index.size() <= EXACT_SEARCH_LIMIT => index.exact_search(&bytes, limit),
             None => index.search(&bytes, limit),
         };
-        let ids: HashSet<PassageId> = nearest?.keys.iter().map(|key| key / 2).chain(also).collect();
+        let ids: HashSet<PassageId> =
+            nearest?.keys.iter().map(|key| key / FACETS).chain(also).collect();
 
         let mut stored = vec![0_i8; index.dimensions()];
         let mut similarity = |id, facet| {
@@ -75,12 +73,9 @@ impl VectorIndex {
             found.then(|| vectors::dot(&restore(&stored), query))
         };
         let scored = ids.into_iter().filter_map(|id| {
-            let text = similarity(id, Facet::Text)?;
-            // A lead that is nearer than the whole text lifts it halfway.
-            Some((
-                id,
-                similarity(id, Facet::Lead).map_or(text, |lead| text.max(text.midpoint(lead))),
-            ))
+            let each: Vec<f32> =
+                (0..=Facet::MAX).map_while(|facet| similarity(id, facet)).collect();
+            Some((id, each.into_iter().reduce(f32::max)?))
         });
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
@@ -136,11 +131,10 @@ fn prune(index: &Index, wanted: &HashMap<u64, &Hash>) -> bool {
         return false;
     }
     // usearch cannot list its keys, but they are small numbers, so each can be tried.
-    for key in (0..).filter(|key| !wanted.contains_key(key)) {
-        if index.size() == kept {
-            break;
-        }
-        if index.remove(key).is_err() {
+    for id in (0..).take_while(|_| index.size() > kept) {
+        let keys =
+            (0..=Facet::MAX).map(|facet| key_of(id, facet)).take_while(|key| index.contains(*key));
+        if keys.filter(|key| !wanted.contains_key(key)).any(|key| index.remove(key).is_err()) {
             return false;
         }
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::inferences::Inferences;
 use super::retrieval::Thresholds;
 use crate::settings::resources::Resources;
 use crate::text::locale::Localized;
@@ -45,6 +46,10 @@ pub struct Assistant {
     pub subjects: Vec<String>,
     #[serde(default)]
     pub safety: Vec<SafetyRule>,
+    /// How a customer reaches a person.
+    pub contact: Option<Localized<String>>,
+    #[serde(default)]
+    pub corrections: Inferences,
     #[serde(default)]
     pub report: ReportNames,
     #[serde(default)]

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::assistant::{Assistant, SafetyRule};
+use super::inferences::Inferences;
 use super::resources::Resources;
 use super::retrieval::Thresholds;
 use crate::text::locale::Localized;
@@ -20,13 +21,15 @@ const MAX_OWN_MEGABYTES: u64 = 4;
 /// The folder is not trusted, so no key here names a file, a server or a command.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Corrections {
+struct OwnFile {
     title: Option<Localized<String>>,
     introduction: Option<Localized<String>>,
     examples: Option<Localized<Vec<String>>>,
     synonyms: Option<IndexMap<String, Vec<String>>>,
     safety: Option<Vec<SafetyRule>>,
     confidence: Option<Thresholds>,
+    contact: Option<Localized<String>>,
+    corrections: Option<Inferences>,
 }
 
 pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> {
@@ -34,7 +37,7 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
     let folder = real.with_context(|| t!("corpus.missing", path = named.display()))?;
     // However its path was spelt, one folder has one set of conversations.
     let general = Assistant::read(resources, &format!("docs:{}", folder.display()), DEFAULTS_FILE)?;
-    let own = corrections(&folder)
+    let own = own_file(&folder)
         .with_context(|| t!("config.invalid", path = folder.join(OWN_FILE).display()))?;
     let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
     let title = Localized::Same(text::fill(general.title.get(), &[("folder", name)]));
@@ -45,17 +48,18 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
         own_synonyms: own.synonyms.unwrap_or_default(),
         safety: own.safety.into_iter().flatten().chain(general.safety).collect(),
         confidence: own.confidence.or(general.confidence),
+        contact: own.contact.or(general.contact),
+        corrections: own.corrections.unwrap_or(general.corrections),
         corpus: folder,
         is_folder: true,
         ..general
     })
 }
 
-fn corrections(folder: &Path) -> Result<Corrections> {
-    let Ok(path) = folder.join(OWN_FILE).canonicalize() else { return Ok(Corrections::default()) };
+fn own_file(folder: &Path) -> Result<OwnFile> {
+    let Ok(path) = folder.join(OWN_FILE).canonicalize() else { return Ok(OwnFile::default()) };
     ensure!(path.starts_with(folder) && path.is_file(), t!("document.outside"));
-    let own: Corrections =
-        yaml::parse(&text::decode(&files::read_at_most(&path, MAX_OWN_MEGABYTES)?))?;
+    let own: OwnFile = yaml::parse(&text::decode(&files::read_at_most(&path, MAX_OWN_MEGABYTES)?))?;
     own.confidence.as_ref().map(Thresholds::validate).transpose()?;
     Ok(own)
 }

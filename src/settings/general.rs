@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::range::require;
@@ -26,6 +27,9 @@ pub struct General {
     pub network: Network,
     pub weather_url: Option<String>,
     pub keep_log_days: usize,
+    /// For an extension, the command that prints a file's text.
+    pub converters: IndexMap<String, Vec<String>>,
+    pub converter_seconds: u64,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
@@ -59,6 +63,11 @@ impl General {
         require("network.connect_timeout_seconds", network.connect_timeout_seconds, 1..=600)?;
         require("network.stall_timeout_seconds", network.stall_timeout_seconds, 1..=3600)?;
         require("network.retries", network.retries, 0..=10)?;
+        for (extension, words) in &self.converters {
+            let names_file = words.iter().skip(1).any(|word| word.contains("{file}"));
+            ensure!(names_file, t!("config.bad_converter", extension = extension));
+        }
+        require("converter_seconds", self.converter_seconds, 1..=86_400)?;
         require("keep_log_days", self.keep_log_days, 1..=3650)
     }
 }

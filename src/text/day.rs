@@ -15,6 +15,34 @@ pub fn local_time(instant: Timestamp) -> DateTime {
     TimeZone::system().to_datetime(instant)
 }
 
+/// The first and last day of the last date in folded text, which may name only a month or a year.
+pub fn written(folded: &str) -> Option<(Date, Date)> {
+    const MONTHS: &str = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
+    let dates = regex!(concat!(
+        r"(?:(?<day_before>[0-9]{1,2})[ -])?(?<name>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](?:(?<day_after>[0-9]{1,2}),? )?(?<year_after>20[0-9]{2})",
+        r"|(?<first>[0-9]{1,2})[/.](?<second>[0-9]{1,2})[/.](?<year_last>20[0-9]{2})",
+        r"|(?<year>20[0-9]{2})(?:\s*[-/.年]\s*(?<month>[0-9]{1,2})(?:\s*[-/.月]\s*(?<day>[0-9]{1,2}))?|(?<mm>[01][0-9])(?<dd>[0-3][0-9]))?",
+    ));
+    let parts = dates.captures_iter(folded).last()?;
+    let number = |names: &[&str]| {
+        names.iter().find_map(|name| parts.name(name)?.as_str().parse::<i16>().ok())
+    };
+    let year = number(&["year", "year_after", "year_last"])?;
+    let date = |month: i16, day: i16| Date::new(year, month as i8, day as i8).ok();
+    if let Some((first, second)) = number(&["first"]).zip(number(&["second"])) {
+        // Where month and day could be either way round, both readings are covered.
+        let readings = [date(first, second), date(second, first)].into_iter().flatten();
+        return readings.clone().min().zip(readings.max());
+    }
+    let named =
+        parts.name("name").and_then(|name| Some(MONTHS.find(name.as_str())? as i16 / 4 + 1));
+    match (number(&["month", "mm"]).or(named), number(&["day", "dd", "day_before", "day_after"])) {
+        (Some(month), Some(day)) => date(month, day).map(|day| (day, day)),
+        (Some(month), None) => date(month, 1).map(|first| (first, first.last_of_month())),
+        (None, _) => date(1, 1).zip(date(12, 31)),
+    }
+}
+
 pub fn mentioned_in(message: &str, today: Date) -> Result<Option<Date>> {
     // Without this, 当前天气 holds 前天, and 查一下周六 holds 下周六.
     let message = regex!("一下|([当目]前)").replace_all(&text::fold(message), "$1 ").into_owned();
@@ -72,6 +100,24 @@ pub fn mentioned_in(message: &str, today: Date) -> Result<Option<Date>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_date_is_read_however_it_is_spelt() {
+        let day = Date::constant(2026, 3, 25);
+        for text in [
+            "2026-03-25",
+            "2026/3/25 0:00",
+            "2025.1.1至2026年3月25日",
+            "20260325",
+            "march 25, 2026",
+            "25-mar-2026",
+            "3/25/2026",
+        ] {
+            assert_eq!(written(text), Some((day, day)), "{text}");
+        }
+        assert_eq!(written("2026年3月"), Some((day.first_of_month(), day.last_of_month())));
+        assert_eq!(written("长期"), None);
+    }
 
     #[test]
     fn days_are_named_relative_to_today() {

@@ -19,6 +19,7 @@ mod fold;
 pub mod markdown;
 pub mod month;
 mod numerals;
+mod prose;
 pub mod words;
 pub mod yaml;
 
@@ -28,6 +29,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use cues::Cues;
 pub use fold::{fold, is_han, normalize, repair_radicals};
 pub use numerals::{small_number, year_number};
+pub use prose::{add_link, close_gaps, sentences, unwrapped};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.
 pub fn decode(bytes: &[u8]) -> String {
@@ -95,6 +97,18 @@ pub fn is_whole_word(text: &str, range: std::ops::Range<usize>) -> bool {
     let after = after.strip_prefix("es").or(after.strip_prefix('s')).unwrap_or(after);
     !(phrase.starts_with(letter) && before.ends_with(letter)
         || phrase.ends_with(letter) && after.starts_with(letter))
+}
+
+/// The order and part numbers in folded text, each without its hyphens.
+pub fn keys(folded: &str) -> Vec<String> {
+    let runs = regex!("[a-z0-9]+(?:-[a-z0-9]+)*").find_iter(folded).map(|run| run.as_str());
+    let is_date = |run: &&str| regex!(r"^[0-9]{4}-[0-9]{1,2}(-[0-9]{1,2})?$").is_match(run);
+    let is_key = |key: &String| {
+        let digit_count = key.bytes().filter(u8::is_ascii_digit).count();
+        digit_count >= 6
+            || digit_count >= 3 && key.len() >= 5 && key.starts_with(char::is_alphabetic)
+    };
+    runs.filter(|run| !is_date(run)).map(|run| run.replace('-', "")).filter(is_key).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The only module that knows which YAML library is in use.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
@@ -22,8 +24,10 @@ pub fn parse_layers<T: DeserializeOwned>(sources: &[&str]) -> Result<T> {
     deserialize(merged)
 }
 
-/// A choice such as `theme: Light` is taken in any letter case. Other text keeps its case.
+/// Takes `theme: Light` in any letter case, `k: "3"` for a number, and `6` for text where text is
+/// wanted. What is accepted as it stands is never changed.
 fn deserialize<T: DeserializeOwned>(mut document: Value) -> Result<T> {
+    let mut mended = HashSet::new();
     loop {
         let error = match serde_path_to_error::deserialize(&document) {
             Ok(parsed) => return Ok(parsed),
@@ -34,12 +38,24 @@ fn deserialize<T: DeserializeOwned>(mut document: Value) -> Result<T> {
             Segment::Map { key } => value.get_mut(key),
             Segment::Enum { .. } | Segment::Unknown => Some(value),
         });
-        match refused {
-            Some(Value::String(word)) if word.contains(|c: char| c.is_ascii_uppercase()) => {
-                word.make_ascii_lowercase()
-            }
-            _ => bail!("{}: {}", error.path(), error.inner()),
+        match refused
+            .filter(|_| mended.insert(error.path().to_string()))
+            .and_then(|value| Some((other_spelling(value)?, value)))
+        {
+            Some((other, value)) => *value = other,
+            None => bail!("{}: {}", error.path(), error.inner()),
         }
+    }
+}
+
+fn other_spelling(value: &Value) -> Option<Value> {
+    match value {
+        Value::String(word) => match word.trim().parse() {
+            Ok(number) => Some(Value::Number(number)),
+            Err(_) => Some(word.to_ascii_lowercase().into()),
+        },
+        Value::Number(number) => Some(number.to_string().into()),
+        _ => None,
     }
 }
 
@@ -61,6 +77,13 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+
+    #[test]
+    fn a_number_may_be_quoted_and_a_word_may_be_a_number() {
+        let parsed: std::collections::HashMap<String, (u8, f32, String)> =
+            parse("a: ['3', \"-0.5\", 6]").unwrap();
+        assert_eq!(parsed["a"], (3, -0.5, "6".to_owned()));
+    }
 
     #[test]
     fn a_later_layer_changes_only_the_keys_it_names() {

@@ -7,20 +7,13 @@ use std::{env, iter};
 
 use anyhow::{Context, Result, ensure};
 
-use super::message::{Excerpt, Update};
-use crate::app::{self, Surroundings};
-use crate::passage::Passage;
+use super::message::Update;
+use crate::app;
 use crate::text;
 use crate::turn::Document;
 
 pub fn export(document: &Document, typed: Option<&Path>) -> Result<Update> {
     Ok(Update::Notice(t!("export.saved", path = app::save_new(document, typed)?.display())))
-}
-
-/// A passage is shown alone if its file has changed since.
-pub fn source(corpus: &Path, number: usize, passage: Passage) -> Update {
-    let around = Surroundings::of(&passage, corpus).unwrap_or_default();
-    Update::Source(Box::new(Excerpt { number, passage, around }))
 }
 
 /// The system clipboard, for terminals that ignore the request to copy.

@@ -67,7 +67,7 @@ pub enum Action {
     Request(Request),
     Cancel,
     Export { document: Document, path: Option<PathBuf> },
-    ShowSource { corpus: PathBuf, number: usize, passage: Passage },
+    ShowSource { assistant: String, number: usize, passage: Passage },
     Copy(String),
     Edit { file: PathBuf, line: Option<u32> },
     Suspend,

@@ -26,7 +26,7 @@ use anyhow::{Result, ensure};
 use app::App;
 use backend::Backend;
 use crossterm::event::EventStream;
-use message::{Action, Input, Request, Update};
+use message::{Action, Excerpt, Input, Request, Update};
 use terminal::Screen;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, UnboundedSender};
@@ -59,8 +59,14 @@ pub fn run(application: &Arc<Application>, runtime: &Runtime) -> Result<()> {
             words::preload();
             render::preload();
         });
-        let mut front =
-            FrontEnd { app, screen, requests, updates, cancel: CancellationToken::new() };
+        let mut front = FrontEnd {
+            application: application.clone(),
+            app,
+            screen,
+            requests,
+            updates,
+            cancel: CancellationToken::new(),
+        };
         let result = tokio::select! {
             result = front.run(update_queue) => result,
             () = ended => Ok(()),
@@ -73,6 +79,7 @@ pub fn run(application: &Arc<Application>, runtime: &Runtime) -> Result<()> {
 }
 
 struct FrontEnd {
+    application: Arc<Application>,
     app: App,
     screen: Screen,
     requests: UnboundedSender<(Request, CancellationToken)>,
@@ -132,8 +139,12 @@ impl FrontEnd {
             Action::Export { document, path } => {
                 self.in_background(move || desktop::export(&document, path.as_deref()))
             }
-            Action::ShowSource { corpus, number, passage } => {
-                self.in_background(move || Ok(desktop::source(&corpus, number, passage)))
+            Action::ShowSource { assistant, number, passage } => {
+                let application = self.application.clone();
+                self.in_background(move || {
+                    let around = application.surroundings(&assistant, &passage)?;
+                    Ok(Update::Source(Box::new(Excerpt { number, passage, around })))
+                })
             }
             Action::Copy(text) => {
                 self.screen.copy(&text)?;

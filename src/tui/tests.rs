@@ -29,7 +29,7 @@ fn new_app(assistant: &str) -> App {
 fn passage() -> Passage {
     Passage {
         file: "手册.md".into(),
-        line: Some(5),
+        place: crate::passage::Place::line(5),
         text: "### 滤网多久换？\n每 120 天。".into(),
         ..Passage::default()
     }

@@ -30,7 +30,7 @@ fn each_format_gives_whole_passages_with_their_place() {
         ("保修", json!(["guide.pdf", null, 2, "2. 整机保修两年。"])),
         ("发票", json!(["faq.docx", null, null, "## 怎样开发票？\n\n在订单页申请。"])),
         ("胶刷", json!(["parts.xlsx", 4, null, "部件：胶刷；价格：59"])),
-        ("童锁", json!(["page.HTML", null, null, "# 设置\n\n长按三秒开启**童锁**。"])),
+        ("童锁", json!(["page.HTML", null, null, "# 设置\n\n长按三秒开启童锁。"])),
     ];
     for (query, expected) in cases {
         let hit = &scratch
@@ -68,4 +68,49 @@ fn records_are_read_from_a_workbook_with_a_title_and_date_cells() {
     let report =
         scratch_with_samples().run("report --records docs/records.xlsx --month 2025-02").stdout;
     assert!(report.contains("| 覆盖率 | 92% | 90% | 上升 2 个百分点 |"), "{report}");
+}
+
+#[test]
+fn show_prints_entries_and_index_counts_what_it_left_out() {
+    let scratch = Scratch::new();
+    scratch.write("docs/faq.csv", "问题,相似问,答案,底价\n几点开门,何时开,九点。,暗号");
+    for name in ["node_modules/a/README.md", "app.min.js", ".hidden.md", "photo.png", "data.json"] {
+        scratch.write(&format!("docs/{name}"), "{}");
+    }
+    let shown = scratch.run("show --docs docs faq.csv");
+    assert_eq!(
+        shown.stdout,
+        "[1] faq.csv:2\n    问题：几点开门；答案：九点。\n    （相似问法：何时开）\n\n"
+    );
+    let indexed = scratch.run("index --docs docs");
+    for line in [
+        "2 个文件：依赖包",
+        "1 个文件：隐藏",
+        "1 个文件：不是文档",
+        "1 个文件：没有文字",
+        "已排除：底价",
+    ] {
+        assert!(indexed.status == 0 && indexed.stdout.contains(line), "{}", indexed.stdout);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_converter_reads_scans_and_other_formats_with_no_shell_and_a_time_limit() {
+    let scratch = scratch_with_samples();
+    scratch.write("docs/$(touch x); a.note", "讲 座 在 周 六 举 行 。");
+    scratch.write("docs/endless.log", "");
+    let converters = r#"{note: [cat, "{file}"], pdf: [printf, "封面\f扫描的文字%.0s", "{file}"], log: [tail, -f, "{file}"]}"#;
+    scratch.write(
+        "home/config/settings.yaml",
+        format!("converter_seconds: 1\nconverters: {converters}"),
+    );
+    let shown = |file| scratch.run(&format!("show --docs docs {file}"));
+    assert!(
+        shown("scan.pdf").stdout.contains("扫描的文字")
+            && shown("guide.pdf").stdout.contains("保修")
+    );
+    assert!(shown("endless.log").stderr.contains("1 秒"));
+    assert!(scratch.run("search --docs docs 讲座").stdout.contains("讲座在周六举行。"));
+    assert!(!scratch.path("x").exists());
 }

@@ -12,7 +12,7 @@ fn a_question_is_answered_with_a_cited_quotation() {
         turn.reply
     );
     assert_eq!(
-        (turn.engine.clone(), turn.sources[0].passage.place()),
+        (turn.engine.clone(), turn.sources[0].passage.citation()),
         (Engine::Builtin, "手册.md:5".into())
     );
     assert_eq!(calls(&turn), ["rag_summarize"]);

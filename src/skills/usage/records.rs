@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::ColumnNames;
-use crate::knowledge::table::{self, Row};
+use crate::knowledge::{self, Cell, Format, Row};
 use crate::text::locale;
 use crate::text::month::Month;
 use crate::user::UserId;
@@ -41,12 +41,11 @@ impl Records {
     pub fn read(path: &Path, columns: &ColumnNames) -> Result<Self> {
         let bytes = files::read_at_most(path, MAX_FILE_MEGABYTES)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut records = Self::default();
-        let loaded = if table::WORKBOOK_EXTENSIONS.contains(&extension.as_str()) {
+        let loaded = if Format::of(path) == Some(Format::Workbook) {
             records.add_workbook(&name, &bytes, columns)
         } else {
-            records.add_table(&name, table::delimited_rows(&text::decode(&bytes)), columns)
+            records.add_table(&name, knowledge::delimited_rows(&text::decode(&bytes)), columns)
         };
         loaded.with_context(|| t!("records.unreadable", path = path.display()))?;
         Ok(records)
@@ -54,9 +53,9 @@ impl Records {
 
     /// Every sheet that has the header counts; a cover sheet does not.
     fn add_workbook(&mut self, name: &str, bytes: &[u8], columns: &ColumnNames) -> Result<()> {
-        let sheets = table::workbook_sheets(bytes).with_context(|| t!("document.corrupt"))?;
-        let added = sheets.into_iter().map(|sheet| {
-            self.add_table(&format!("{name} ({})", sheet.name), sheet.rows.into_iter(), columns)
+        let sheets = knowledge::raw_sheets(bytes)?;
+        let added = sheets.into_iter().map(|(sheet, table)| {
+            self.add_table(&format!("{name} ({sheet})"), table.rows.into_iter(), columns)
         });
         added.reduce(|earlier, later| earlier.or(later)).unwrap_or(Ok(()))
     }
@@ -70,11 +69,12 @@ impl Records {
         let columns = Columns::find(&mut rows, names.in_order())?;
         // Files that were joined end to end repeat their header.
         for row in rows.filter(|row| row.cells != columns.header) {
-            if let Err(problem) = columns.read(&row).and_then(|parsed| self.add(row.line, parsed)) {
+            let line = row.place.line.unwrap_or_default();
+            if let Err(problem) = columns.read(&row).and_then(|parsed| self.add(line, parsed)) {
                 self.problems.push(t!(
                     "records.bad_row",
                     file = name,
-                    line = row.line,
+                    line = line,
                     problem = problem
                 ));
             }
@@ -95,7 +95,7 @@ impl Records {
 }
 
 struct Columns {
-    header: Vec<String>,
+    header: Vec<Cell>,
     positions: Vec<usize>,
 }
 
@@ -104,7 +104,7 @@ impl Columns {
         let bare = |name: &str| text::fold(name).replace(|c: char| !c.is_alphanumeric(), "");
         let mut fewest_missing: Vec<&[String]> = wanted.to_vec();
         for row in rows.take(MAX_ROWS_ABOVE_HEADER) {
-            let cells: Vec<String> = row.cells.iter().map(|cell| bare(cell)).collect();
+            let cells: Vec<String> = row.cells.iter().map(|cell| bare(&cell.text)).collect();
             let position = |names: &[String]| {
                 names.iter().find_map(|name| cells.iter().position(|cell| *cell == bare(name)))
             };
@@ -125,9 +125,9 @@ impl Columns {
     }
 
     fn read(&self, row: &Row) -> Result<(UserId, Month, Record)> {
-        let overflows = row.cells.iter().skip(self.header.len()).any(|cell| !cell.is_empty());
+        let overflows = row.cells.iter().skip(self.header.len()).any(|cell| !cell.text.is_empty());
         let cells: Vec<&String> =
-            self.positions.iter().filter_map(|at| row.cells.get(*at)).collect();
+            self.positions.iter().filter_map(|at| Some(&row.cells.get(*at)?.text)).collect();
         let ([user, month, features, cleaning, consumables, comparison], false) =
             (cells.as_slice(), overflows)
         else {

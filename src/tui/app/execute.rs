@@ -64,14 +64,21 @@ impl App {
             }
             Command::Source => {
                 let (number, passage) = self.source(arguments)?;
-                Action::ShowSource { corpus: self.identity.corpus.clone(), number, passage }
+                Action::ShowSource {
+                    assistant: self.identity.assistant.name.clone(),
+                    number,
+                    passage,
+                }
             }
             Command::Open => {
                 let (_, passage) = self.source(arguments)?;
                 if self.identity.has_sample_corpus {
                     self.transcript.push(Entry::Notice(t!("hint.sample_file")));
                 }
-                Action::Edit { file: self.identity.corpus.join(passage.file), line: passage.line }
+                Action::Edit {
+                    file: self.identity.corpus.join(passage.file),
+                    line: passage.place.line,
+                }
             }
             Command::Copy => copy(self.answer()?),
             Command::Plain => copy(&markdown::to_plain(self.answer()?)),

@@ -131,7 +131,7 @@ impl App {
             Update::Idle(worker) => drop(self.background.remove(&worker)),
             Update::Conversations(conversations) => self.list(conversations),
             Update::Source(excerpt) => {
-                let title = format!("[{}] {}", excerpt.number, excerpt.passage.place());
+                let title = format!("[{}] {}", excerpt.number, excerpt.passage.citation());
                 self.overlay = Some(Overlay::Page(Page::new(title, Body::Source(excerpt))));
             }
             Update::Notice(notice) => self.announce(Entry::Notice(notice)),

@@ -98,7 +98,7 @@ impl Panel<'_> {
                     Span::styled(format!("[{number}] "), theme.accent),
                     hit.passage.title(),
                     "",
-                    &hit.passage.place(),
+                    &hit.passage.citation(),
                 );
             }
         }

@@ -1,0 +1,77 @@
+//! What a table's columns are for, by their names.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use jiff::civil::Date;
+use serde::Deserialize;
+
+use crate::settings::resources::Resources;
+use crate::settings::{ColumnRole as Role, Inferences};
+use crate::text::{self, Cues};
+
+const FILE: &str = "config/words/columns.yaml";
+
+/// `config/words/columns.yaml`, which says what each list means.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Columns {
+    roles: IndexMap<Role, Cues>,
+    people: Cues,
+    switched_off: Cues,
+    /// The desk's own word on a column, by its folded name.
+    #[serde(skip)]
+    own: IndexMap<String, Role>,
+    /// Changes whenever a file would be read differently.
+    #[serde(skip)]
+    pub recipe: String,
+}
+
+impl Columns {
+    pub fn load(resources: &Resources, corrections: &Inferences) -> Result<Self> {
+        let named = corrections.columns.iter();
+        let own: IndexMap<String, Role> = named
+            .flat_map(|(role, names)| names.iter().map(|name| (folded(name), *role)))
+            .collect();
+        let recipe = blake3::hash(format!("{own:?}{}", resources.text(FILE)?).as_bytes());
+        Ok(Self { own, recipe: recipe.to_hex()[..12].to_owned(), ..resources.yaml(FILE)? })
+    }
+
+    pub fn role_of(&self, name: &str) -> Role {
+        let whole = folded(name);
+        if let Some(role) = self.own.get(&whole) {
+            return *role;
+        }
+        // A remark in brackets may make a column private, and otherwise says nothing of its role.
+        let bare = regex!(r"\(.*|[ *:]*[0-9]*[ *:]*$").replace_all(&whole, "");
+        let fits = |role: Role, cues: &Cues| {
+            cues.are_in(if role == Role::Private { &whole } else { bare.trim() })
+        };
+        self.roles
+            .iter()
+            .find(|(role, cues)| fits(**role, cues))
+            .map_or(Role::Value, |(role, _)| *role)
+    }
+
+    pub fn names_people(&self, name: &str) -> bool {
+        self.people.are_in(&folded(name))
+    }
+
+    /// `name` is that of a status column; under `停用`, a yes is what switches a row off.
+    pub fn is_switched_off(&self, name: &str, value: &str) -> bool {
+        let says_off = |text: &str| self.switched_off.are_in(&folded(text));
+        !value.is_empty() && says_off(value) != says_off(name)
+    }
+}
+
+/// Also takes `similarQuestions` and `valid_until` apart, and joins Chinese that a cell wrapped.
+fn folded(name: &str) -> String {
+    let spaced = regex!("([a-z])([A-Z])").replace_all(name, "$1 $2").replace('_', " ");
+    text::close_gaps(&text::one_line(&text::fold(&spaced)))
+        .trim_start_matches(['*', ' '])
+        .to_owned()
+}
+
+/// The day in a cell of dates. One that names only a month or a year means its last day or its first.
+pub fn date_in(cell: &str, is_end: bool) -> Option<Date> {
+    text::day::written(&text::fold(cell)).map(|(first, last)| if is_end { last } else { first })
+}

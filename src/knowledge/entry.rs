@@ -1,0 +1,250 @@
+//! What the index holds: a passage, with the ways of asking for it and the parts that can answer.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::columns;
+use crate::passage::{self, Passage};
+use crate::settings::ColumnRole as Role;
+use crate::text;
+
+/// A longer entry has its last sentences read as one.
+const MAX_PARTS: usize = 32;
+const MAX_WORDINGS: usize = 200;
+const CONTEXT_CHARS: usize = 24;
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Entry {
+    pub passage: Passage,
+    /// Its question, heading or label, and then any similar questions.
+    pub wordings: Vec<String>,
+    /// Wordings that the desk added.
+    pub taught: Vec<String>,
+    pub shape: Shape,
+    /// Of a table's row, without its private columns.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+pub enum Shape {
+    /// Running text, which needs its headings to be understood.
+    #[default]
+    Prose,
+    /// A numbered entry that says one thing.
+    Item,
+    /// A question with its answer.
+    Question,
+    Row,
+    /// A row of a short table with many columns, whose cells are worth matching one by one.
+    WideRow,
+    /// A row about one customer, which only its key may find.
+    Record,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Field {
+    pub name: String,
+    pub value: String,
+    pub role: Role,
+}
+
+impl Field {
+    pub fn labelled(&self) -> String {
+        match self.name.as_str() {
+            name if name.is_empty() || name == self.value => self.value.clone(),
+            name => format!("{name}：{}", self.value),
+        }
+    }
+}
+
+/// A sentence, a step, a block of code or a cell with its label, as plain text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub text: String,
+    pub is_step: bool,
+    /// Whether it began a line, so that it should again.
+    pub opens_line: bool,
+}
+
+impl Entry {
+    pub fn lead(&self) -> Option<&str> {
+        self.wordings.first().map(String::as_str)
+    }
+
+    pub fn all_wordings(&self) -> impl Iterator<Item = &str> {
+        self.wordings
+            .iter()
+            .take(MAX_WORDINGS)
+            .chain(self.taught.iter().rev().take(20))
+            .map(String::as_str)
+    }
+
+    pub fn values(&self, role: Role) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(move |field| field.role == role).map(|field| field.value.as_str())
+    }
+
+    /// The first and last day on which it holds, where its row gives them.
+    pub fn validity(&self) -> (Option<Date>, Option<Date>) {
+        let date = |role, is_end| self.values(role).find_map(|cell| columns::date_in(cell, is_end));
+        (date(Role::ValidFrom, false), date(Role::ValidUntil, true))
+    }
+
+    /// Each in its one spelling.
+    pub fn keys(&self) -> Vec<String> {
+        let cells = self.values(Role::RecordKey).chain(self.values(Role::PartKey));
+        cells.flat_map(|cell| text::keys(&text::fold(cell))).collect()
+    }
+
+    /// The cells that say something about the row's subject.
+    pub fn value_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| {
+            matches!(
+                field.role,
+                Role::Value | Role::Answer | Role::Status | Role::ValidFrom | Role::ValidUntil
+            )
+        })
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = match self.shape {
+            Shape::Row | Shape::WideRow | Shape::Record => {
+                let part = |field: &Field| Part {
+                    text: field.labelled(),
+                    is_step: false,
+                    opens_line: false,
+                };
+                self.value_fields().map(part).collect()
+            }
+            _ => parts_of(&self.body()),
+        };
+        for extra in parts.split_off(parts.len().min(MAX_PARTS)) {
+            parts[MAX_PARTS - 1].text += &format!("\n{}", extra.text);
+        }
+        parts
+    }
+
+    /// What it says, without its question or heading.
+    pub fn body(&self) -> String {
+        match self.shape {
+            Shape::Question if !self.fields.is_empty() => {
+                self.values(Role::Answer).collect::<Vec<_>>().join("\n")
+            }
+            Shape::Question => {
+                let below = self
+                    .passage
+                    .text
+                    .split_once('\n')
+                    .map_or(self.passage.text.as_str(), |(_, below)| below);
+                regex!(r"^\s*(- )?\W{0,2}(?i:a|答|答案|回答)\s*[0-9]*\s*[:：](\*\*)?")
+                    .replace(below, "")
+                    .trim()
+                    .to_owned()
+            }
+            Shape::Item => passage::without_marker(self.passage.body()).to_owned(),
+            _ => self.passage.body().to_owned(),
+        }
+    }
+
+    /// All that it says and is asked by, without an FAQ's column names.
+    pub fn searched_text(&self) -> String {
+        let own = match self.shape {
+            Shape::Question if !self.fields.is_empty() => self
+                .fields
+                .iter()
+                .filter(|field| {
+                    matches!(
+                        field.role,
+                        Role::Question | Role::Answer | Role::Category | Role::Value
+                    )
+                })
+                .map(|field| field.value.as_str())
+                .collect(),
+            _ => vec![passage::without_marker(&self.passage.text)],
+        };
+        own.into_iter()
+            .chain(self.all_wordings().skip(self.wordings.len().min(1)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// What a reader needs beside one of its parts to understand it.
+    pub fn context(&self) -> &str {
+        let heading = self.passage.headings.last().filter(|_| self.shape == Shape::Prose);
+        let context = self.lead().or(heading.map(String::as_str)).unwrap_or_default();
+        without_number(context)
+    }
+
+    /// The texts that get a vector each: its wordings, and then its parts.
+    pub fn facets(&self) -> Vec<String> {
+        let in_context = |part: Part| match self.shape {
+            Shape::Question | Shape::Item => part.text,
+            _ => format!("{} {}", text::first_chars(self.context(), CONTEXT_CHARS), part.text)
+                .trim()
+                .to_owned(),
+        };
+        let parts: Vec<String> = match self.shape {
+            Shape::Record => return Vec::new(),
+            Shape::Row => vec![self.passage.text.clone()],
+            _ => self.parts().into_iter().map(in_context).collect(),
+        };
+        self.all_wordings().map(|wording| without_number(wording).to_owned()).chain(parts).collect()
+    }
+
+    /// Equal for copies that need not both be shown.
+    pub fn identity(&self) -> String {
+        let headings = &self.passage.headings;
+        let nearest = headings.last().filter(|_| self.shape == Shape::Prose);
+        format!(
+            "{:?} {nearest:?} {}",
+            headings.first(),
+            passage::without_marker(&self.passage.text)
+        )
+    }
+}
+
+/// A heading without its `三、`, `第二章` or `2.1`.
+pub fn without_number(heading: &str) -> &str {
+    let number = regex!(
+        r"^(第\s*[0-9一二三四五六七八九十]+\s*[章节節篇][\s.、]*|[一二三四五六七八九十]+、|[0-9]+(\.[0-9]+)*(\.?\s+|、))"
+    );
+    number
+        .find(heading)
+        .map(|number| &heading[number.end()..])
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(heading)
+}
+
+fn parts_of(markdown: &str) -> Vec<Part> {
+    let mut parts = Vec::new();
+    // A code block, a list item with any lines that wrap, or text up to the next of those.
+    let mut lines = markdown.lines().peekable();
+    let opens = |line: &str| {
+        regex!(r"^\s*($|```|- |[(（]?[0-9]{1,3}(\. |[、．)）])|[①-⑳]|第.{1,3}步)").is_match(line)
+    };
+    while let Some(line) = lines.next() {
+        if line.starts_with("```") {
+            let code: Vec<&str> =
+                lines.by_ref().take_while(|line| !line.starts_with("```")).collect();
+            parts.push(Part { text: code.join("\n"), is_step: true, opens_line: true });
+            continue;
+        }
+        let mut block = line.trim().to_owned();
+        while let Some(wrapped) = lines.next_if(|line| !opens(line)) {
+            block += &format!("\n{}", wrapped.trim());
+        }
+        let block = block.trim().replace("**", "").replace('`', "");
+        if opens(line) && !line.trim().is_empty() && !block.starts_with("- ") {
+            parts.push(Part { text: text::unwrapped(&block), is_step: true, opens_line: true });
+            continue;
+        }
+        let block = block.strip_prefix("- ").unwrap_or(&block);
+        parts.extend(text::sentences(block).into_iter().map(|range| Part {
+            opens_line: range.start == 0 || block[..range.start].ends_with('\n'),
+            text: text::unwrapped(&block[range]),
+            is_step: false,
+        }));
+    }
+    parts.retain(|part| part.text.contains(char::is_alphanumeric));
+    parts
+}

@@ -1,0 +1,53 @@
+//! CSV and its kin.
+
+use anyhow::Result;
+
+use crate::knowledge::grid::{self, Origin, Row, Table};
+use crate::passage::Place;
+use crate::text;
+
+const SNIFFED_CHARS: usize = 20_000;
+
+pub fn table(text: &str) -> Result<Table> {
+    let (mut table, mut cell_count) = (Table { rows: Vec::new(), origin: Origin::Sheet }, 0);
+    for row in rows(text) {
+        cell_count += row.cells.len();
+        grid::check_cell_count(cell_count)?;
+        table.rows.push(row);
+    }
+    Ok(table)
+}
+
+/// The rows that hold anything, each with its line.
+pub fn rows(text: &str) -> impl Iterator<Item = Row> {
+    let sniffed =
+        csv_nose::Sniffer::new().sniff_bytes(text::first_chars(text, SNIFFED_CHARS).as_bytes());
+    let separator =
+        sniffed.map(|found| found.dialect.delimiter).ok().filter(|found| b",;\t|".contains(found));
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator.unwrap_or(b',')).has_headers(false).flexible(true);
+    // Reading valid UTF-8 from memory with flexible widths cannot fail.
+    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let rows = records.map(|record| {
+        // A record's position is before any empty lines that lead up to it.
+        let line = record.position().map_or(0, |at| {
+            let after = text.as_bytes()[at.byte() as usize..].iter();
+            at.line() as u32 + after.take_while(|byte| **byte == b'\n').count() as u32
+        });
+        Row::of(Place::line(line), record.iter().map(unpadded))
+    });
+    // Excel's hint about the separator is no row.
+    rows.filter(|row| row.filled_count() > 0 && !row.text(0).starts_with("sep="))
+}
+
+/// After `, ` the reader takes a cell's quotes for part of its text. An apostrophe keeps a
+/// spreadsheet from reading a cell as a formula, and is no part of it either.
+fn unpadded(cell: &str) -> String {
+    let trimmed = cell.trim();
+    let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let text = quoted.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed);
+    text.strip_prefix('\'')
+        .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
+        .unwrap_or(text)
+        .to_owned()
+}

@@ -1,0 +1,160 @@
+//! Web pages, and the HTML that wikis leave in their Markdown.
+
+use anyhow::{Result, ensure};
+use scraper::{ElementRef, Html, Node};
+
+use crate::knowledge::document::{self, BULLET, Block, Kind};
+use crate::knowledge::grid::{Spanning, Table};
+use crate::passage::Place;
+use crate::text;
+
+const MAX_DEPTH: usize = 200;
+const NOT_CONTENT: &str = "head script style noscript template nav footer svg iframe select del s";
+const INLINE: &str = "a abbr b big cite code em font i ins kbd label mark q samp small span strong sub sup time tt u var img wbr";
+
+pub fn read(source: &str, place: Place) -> Result<Vec<Block>> {
+    Walker::inside(Html::parse_document(source).root_element(), place, 0)
+}
+
+#[derive(Default)]
+struct Walker {
+    place: Place,
+    blocks: Vec<Block>,
+    /// Of the paragraph that is open.
+    words: String,
+    /// The marker that the next paragraph takes.
+    item: Option<String>,
+    list_depth: u8,
+}
+
+impl Walker {
+    fn inside(element: ElementRef, place: Place, depth: usize) -> Result<Vec<Block>> {
+        let mut walker = Self { place, ..Self::default() };
+        walker.children(element, depth)?;
+        walker.close();
+        Ok(walker.blocks)
+    }
+
+    fn children(&mut self, parent: ElementRef, depth: usize) -> Result<()> {
+        ensure!(depth <= MAX_DEPTH, t!("document.too_deep", limit = MAX_DEPTH));
+        let mut number: u32 =
+            parent.attr("start").and_then(|start| start.parse().ok()).unwrap_or(1);
+        for node in parent.children() {
+            if let Node::Text(words) = node.value() {
+                self.words += &regex!(r"[\s\u{a0}]+").replace_all(words, " ");
+            }
+            let Some(element) = ElementRef::wrap(node).filter(is_content) else { continue };
+            if element.value().name() == "li" {
+                self.close();
+                self.item = Some(if parent.value().name() == "ol" {
+                    format!("{number}.")
+                } else {
+                    BULLET.into()
+                });
+                number = number.saturating_add(1);
+            }
+            self.element(element, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    fn element(&mut self, element: ElementRef, depth: usize) -> Result<()> {
+        let name = element.value().name();
+        if name == "br" {
+            self.words.push('\n');
+            return Ok(());
+        }
+        if is_among(INLINE, name) {
+            self.children(element, depth)?;
+            element.attr("href").inspect(|url| text::add_link(&mut self.words, url));
+            return Ok(());
+        }
+        self.close();
+        let heading = |level| {
+            let text =
+                text::one_line(&document::cell_text(&Self::inside(element, self.place, depth)?));
+            anyhow::Ok(Kind::Heading { level, text })
+        };
+        let kind = match name {
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => heading(name.as_bytes()[1] - b'0')?,
+            // A folded question, or a term that is about to be defined.
+            "summary" | "dt" => heading(7)?,
+            "pre" => Kind::Code { language: String::new(), text: element.text().collect() },
+            "table" if !is_layout(element) => return self.table(element, depth),
+            _ => {
+                let nesting = u8::from(matches!(name, "ul" | "ol"));
+                self.list_depth += nesting;
+                self.children(element, depth)?;
+                self.close();
+                self.list_depth -= nesting;
+                return Ok(());
+            }
+        };
+        self.blocks.extend((!kind.plain().trim().is_empty()).then(|| kind.at(self.place)));
+        Ok(())
+    }
+
+    fn table(&mut self, table: ElementRef, depth: usize) -> Result<()> {
+        let text_of = |element| {
+            Self::inside(element, self.place, depth + 3).map(|blocks| document::cell_text(&blocks))
+        };
+        let mut rows = Vec::new();
+        for part in table.child_elements() {
+            if part.value().name() == "caption" {
+                self.blocks.push(Kind::Paragraph(text_of(part)?).at(self.place));
+                continue;
+            }
+            for row in
+                part.child_elements().filter(|row| row.value().name() == "tr" && is_content(row))
+            {
+                let cells = row.child_elements().filter(is_content).map(|cell| {
+                    let span = |name| {
+                        cell.attr(name).and_then(|span| span.trim().parse().ok()).unwrap_or(1)
+                    };
+                    Ok(Spanning {
+                        text: text_of(cell)?,
+                        rows: span("rowspan"),
+                        columns: span("colspan"),
+                    })
+                });
+                rows.push((self.place, cells.collect::<Result<_>>()?));
+            }
+        }
+        self.blocks.push(Kind::Table(Table::from_spans(rows)?).at(self.place));
+        Ok(())
+    }
+
+    fn close(&mut self) {
+        let words = std::mem::take(&mut self.words);
+        let text = words.trim().lines().map(text::one_line).collect::<Vec<_>>().join("\n");
+        if !text.is_empty() {
+            let kind = match self.item.take() {
+                Some(marker) => {
+                    Kind::Item { marker, depth: self.list_depth.saturating_sub(1), text }
+                }
+                None => Kind::Paragraph(text),
+            };
+            self.blocks.push(kind.at(self.place));
+        }
+    }
+}
+
+/// An FAQ page hides its answers until they are clicked, so only a hidden row or cell counts as hidden.
+fn is_content(element: &ElementRef) -> bool {
+    let name = element.value().name();
+    let is_hidden = element.attr("hidden").is_some()
+        || element.attr("style").is_some_and(|style| regex!(r"display\s*:\s*none").is_match(style));
+    !(is_among(NOT_CONTENT, name) || is_hidden && is_among("tr td th", name))
+}
+
+/// A table that holds headings or other tables only arranges the page.
+fn is_layout(table: ElementRef) -> bool {
+    table
+        .descendent_elements()
+        .skip(1)
+        .any(|inside| is_among("table h1 h2 h3", inside.value().name()))
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|listed| listed == name)
+}

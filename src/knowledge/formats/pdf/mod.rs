@@ -1,0 +1,52 @@
+//! The text layer of a PDF.
+//!
+//! The library finds reading order and tables. Paragraphs and headings are rebuilt here from the
+//! printed lines, across the whole document, because it decides those one page at a time.
+
+mod flow;
+mod furniture;
+mod page;
+mod tables;
+
+use anyhow::{Context, Result, bail, ensure};
+use page::Printed;
+use unpdf::parser::LayoutAnalyzer;
+use unpdf::parser::backend::RawBackend;
+use unpdf::{Error, ParseOptions};
+
+use crate::knowledge::document::Document;
+
+/// `None` for a scan.
+pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
+    let corrupt = || t!("document.corrupt");
+    let options = ParseOptions::new().lenient().sequential().with_resources(false);
+    let parsed = match unpdf::parse_bytes_with_options(bytes, options) {
+        Err(Error::Encrypted | Error::InvalidPassword) => bail!(t!("document.encrypted")),
+        other => other.with_context(corrupt)?,
+    };
+    ensure!(!parsed.pages.is_empty(), corrupt());
+    let backend = RawBackend::load_bytes(bytes).with_context(corrupt)?;
+    let mut pages: Vec<Vec<Printed>> = Vec::new();
+    for page in &parsed.pages {
+        let blocks =
+            LayoutAnalyzer::new(&backend).extract_page_blocks(page.number).unwrap_or_default();
+        pages.push(page::read(page, blocks.into_iter().flat_map(|block| block.lines))?);
+    }
+    // A cover has no text either, but many such pages are scans.
+    let page_count = parsed.metadata.page_count as usize;
+    let blank_count = pages.iter().filter(|page| page.is_empty()).count();
+    let scanned_count = if blank_count > 2.max(page_count / 5) { blank_count } else { 0 };
+    furniture::remove(&mut pages);
+    let blocks = flow::blocks(pages);
+    let text: String = blocks.iter().map(|block| block.kind.plain()).collect();
+    let letter_count = text.chars().filter(|c| c.is_alphabetic()).count();
+    let unreadable_count = text.matches(char::REPLACEMENT_CHARACTER).count();
+    // A scan has no text, or only a stamp or page number on each page.
+    if letter_count < 2 * page_count || unreadable_count >= letter_count {
+        return Ok(None);
+    }
+    let lost_count = scanned_count + page_count.saturating_sub(parsed.pages.len());
+    let warning = (unreadable_count > 0 || lost_count > 0)
+        .then(|| t!("document.partly_read", characters = unreadable_count, pages = lost_count));
+    Ok(Some(Document { blocks, warning }))
+}

@@ -1,0 +1,152 @@
+//! One page as printed lines and tables, in reading order.
+
+use anyhow::Result;
+use unpdf::parser::TextLine;
+use unpdf::{Block, Page};
+
+use super::tables;
+use crate::knowledge::grid::Table;
+use crate::passage::Place;
+use crate::text;
+
+pub enum Printed {
+    Line(Line),
+    Table(Table),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub text: String,
+    pub page: u32,
+    /// `None` for text that could not be traced back to the page.
+    pub shape: Option<Shape>,
+    /// Whether the library saw a break before it.
+    pub opens_paragraph: bool,
+    /// Whether it runs to the edge of its column, as a wrapped line does.
+    pub is_full: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    pub is_bold: bool,
+}
+
+pub fn read(page: &Page, lines: impl Iterator<Item = TextLine>) -> Result<Vec<Printed>> {
+    let mut unused: Vec<(String, Line)> = lines
+        .map(|line| measured(&line, page.number))
+        .map(|line| (squeezed(&line.text), line))
+        .collect();
+    unused.retain(|(letters, _)| !letters.is_empty());
+    let place = Place { page: Some(page.number), ..Place::default() };
+    let mut printed = Vec::new();
+    for block in &page.elements {
+        let paragraphs = match block {
+            Block::Paragraph(paragraph) => vec![paragraph.plain_text()],
+            Block::Table(table) if tables::is_real(table, page) => {
+                printed.push(Printed::Table(tables::read(table, place)?));
+                continue;
+            }
+            Block::Table(table) => {
+                let row_text = |row: &unpdf::TableRow| {
+                    row.cells.iter().map(|cell| cell.plain_text()).collect::<Vec<_>>().join(" ")
+                };
+                table.rows.iter().map(row_text).collect()
+            }
+            _ => continue,
+        };
+        printed.extend(
+            paragraphs
+                .iter()
+                .flat_map(|text| trace(&cleaned(text), page.number, &mut unused))
+                .map(Printed::Line),
+        );
+    }
+    mark_full_lines(&mut printed);
+    Ok(printed)
+}
+
+pub fn cleaned(text: &str) -> String {
+    // Word's bullets are in a symbol font's private range, and ligatures are one character.
+    let text = text::repair_radicals(text)
+        .replace(['\u{f0b7}', '\u{f06c}', '\u{f06e}', '\u{f0a7}', '\u{f0d8}'], "•");
+    let ligatures = [("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff"), ("ﬃ", "ffi"), ("ﬄ", "ffl")];
+    text::one_line(
+        &ligatures.iter().fold(text, |text, (ligature, letters)| text.replace(ligature, letters)),
+    )
+}
+
+fn measured(line: &TextLine, page: u32) -> Line {
+    let right = line.spans.iter().map(|span| {
+        let estimate = || {
+            span.text.chars().map(|c| if c.is_ascii() { 0.5 } else { 1.0 }).sum::<f32>()
+                * span.font_size
+        };
+        span.x + if span.width > 0.0 { span.width } else { estimate() }
+    });
+    let right = right.fold(line.x, f32::max);
+    let shape = Shape {
+        left: line.x,
+        right,
+        baseline: line.y,
+        size: line.font_size,
+        is_bold: line.is_all_bold(),
+    };
+    Line { text: cleaned(&line.text()), page, shape: Some(shape), ..Line::default() }
+}
+
+/// Without spaces or bullets, which the library rewrites.
+fn squeezed(text: &str) -> String {
+    text.chars().filter(is_kept).collect()
+}
+
+fn is_kept(c: &char) -> bool {
+    !c.is_whitespace() && !"•●▪■◆·○◦-*".contains(*c)
+}
+
+/// Finds the printed lines that a paragraph was joined from.
+fn trace(paragraph: &str, page: u32, unused: &mut Vec<(String, Line)>) -> Vec<Line> {
+    let (letters, mut traced_bytes) = (squeezed(paragraph), 0);
+    let mut lines = Vec::new();
+    // Of lines that start alike, the longest is the one.
+    while let Some(at) = (0..unused.len())
+        .rev()
+        .filter(|at| letters[traced_bytes..].starts_with(&unused[*at].0))
+        .max_by_key(|at| unused[*at].0.len())
+    {
+        let (own, line) = unused.remove(at);
+        traced_bytes += own.len();
+        lines.push(line);
+    }
+    let mut kept = paragraph.char_indices().filter(|(_, c)| is_kept(c));
+    if let Some((rest, _)) = kept.nth(text::char_count(&letters[..traced_bytes])) {
+        let text = if lines.is_empty() { paragraph } else { &paragraph[rest..] };
+        lines.push(Line { text: text.to_owned(), page, ..Line::default() });
+    }
+    if let Some(first) = lines.first_mut() {
+        first.opens_paragraph = true;
+    }
+    lines
+}
+
+fn mark_full_lines(printed: &mut [Printed]) {
+    let mut lines: Vec<&mut Line> = printed
+        .iter_mut()
+        .filter_map(|item| if let Printed::Line(line) = item { Some(line) } else { None })
+        .collect();
+    let shapes: Vec<Shape> = lines.iter().filter_map(|line| line.shape).collect();
+    for line in &mut lines {
+        let Some(own) = line.shape else { continue };
+        let neighbours = shapes.iter().filter(|other| {
+            (other.left - own.left).abs() < 4.0 * own.size
+                && (other.baseline - own.baseline).abs() < 8.0 * own.size
+        });
+        let edge = neighbours.map(|other| other.right).fold(own.right, f32::max);
+        // Chinese wraps at any character, and English leaves room for a word.
+        let slack = if line.text.is_ascii() { 7.0 } else { 3.5 } * own.size;
+        line.is_full = edge - own.right < slack && own.right - own.left > 12.0 * own.size;
+    }
+}

@@ -1,0 +1,129 @@
+//! `scripts/sample_documents.py` wrote the files that are not text.
+
+use super::Format;
+use crate::knowledge::split::tests::entries_in;
+
+/// Each entry as `headings|text`.
+fn lines(format: Format, file: impl AsRef<[u8]>) -> Vec<String> {
+    let entries = entries_in(format, file).into_iter();
+    entries
+        .map(|entry| format!("{}|{}", entry.passage.headings.join(">"), entry.passage.text))
+        .collect()
+}
+
+fn sample(name: &str) -> Vec<String> {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/documents").join(name);
+    lines(Format::of(&path).unwrap(), std::fs::read(&path).unwrap())
+}
+
+#[test]
+fn a_wikis_markdown_loses_its_markup_and_keeps_its_words() {
+    let source = "---\ntitle: 借阅\ndraft: false\n---\n<font color=red>每次**五本**</font>，见[[规则|借阅规则]]。![](data:image/png;base64,AAAA)\n\n\
+                  :::tip\n<table><tr><th>读者<th>本数<th>天数<tr><td rowspan=2>学生<td>5<td>30<tr><td>8<td>15</table>\n\n:::";
+    assert_eq!(
+        lines(Format::Markdown, source),
+        [
+            "借阅|每次五本，见借阅规则。",
+            "借阅|读者：学生；本数：5；天数：30",
+            "借阅|读者：学生；本数：8；天数：15"
+        ]
+    );
+}
+
+#[test]
+fn a_page_keeps_its_lists_links_and_folded_answers() {
+    let page = "<nav>首页</nav><details><summary>怎样办证？</summary><ol start=2><li>拍照<li>去<a href='https://a.example/b'>官网</a></ol></details>";
+    assert_eq!(
+        lines(Format::Html, page),
+        ["|###### 怎样办证？\n\n2. 拍照\n3. 去官网 (https://a.example/b)"]
+    );
+}
+
+#[test]
+fn json_gives_its_questions_and_nothing_else() {
+    let expected = ["|question：能续借吗？；answer：能。"];
+    for source in [
+        r#"{"total": 1, "data": [{"question": "能续借吗？", "answer": "<p>能。</p>"}]}"#,
+        r#"{"能续借吗？": "能。"}"#,
+        r#"{"question": "能续借吗？", "answer": {"text": "能。"}, "internalNote": "x"}"#,
+        r#"{"messages": [{"role": "user", "content": "能续借吗？"}, {"role": "assistant", "content": "能。"}]}"#,
+    ] {
+        assert_eq!(lines(Format::Json, source), expected, "{source}");
+    }
+    assert_eq!(lines(Format::Json, r#"{"name": "a", "version": "1.0"}"#), [""; 0]);
+}
+
+#[test]
+fn restructured_text_has_titles_code_and_tables() {
+    let source = "Loans\n=====\n\nRenew\n-----\n\nRun ``renew``::\n\n   renew 7\n\n.. a comment\n\nFees\n----\n\n====  ====\nItem  Fee\n====  ====\nBook  1\n====  ====\n";
+    assert_eq!(
+        lines(Format::Rst, source),
+        ["Loans|## Renew\n\nRun `renew`:\n```\nrenew 7\n```", "Loans>Fees|Item：Book；Fee：1"]
+    );
+}
+
+#[test]
+fn code_is_split_by_definition_in_a_file_and_kept_without_outputs_in_a_notebook() {
+    let found = entries_in(
+        Format::of("a.py".as_ref()).unwrap(),
+        "import os\n\n# Adds.\ndef add(a):\n    return a\n\nclass B:\n    def c(self): pass\n",
+    );
+    let places: Vec<_> =
+        found.iter().map(|entry| (entry.passage.place.line.unwrap(), entry.context())).collect();
+    assert_eq!(places, [(1, ""), (3, "add"), (7, "B")]);
+    let notebook = r##"{"cells": [{"cell_type": "markdown", "source": ["# 求和"]}, {"cell_type": "code", "source": "1 + 1", "outputs": [{"text": "2"}]}]}"##;
+    assert_eq!(lines(Format::Notebook, notebook), ["|# 求和\n\n```python\n1 + 1\n```"]);
+}
+
+#[test]
+fn word_shows_its_numbers_text_boxes_and_merged_cells_but_nothing_deleted() {
+    assert_eq!(
+        sample("rules.docx"),
+        [
+            "借阅规则>第一章 总则|第一条 凭证借书。",
+            "借阅规则>第一章 总则|第二条 按期归还。\n\n逾期不得再借。",
+            "借阅规则>第二章 期限|读者：学生；类型：图书；天数：30",
+            "借阅规则>第二章 期限|读者：学生；类型：期刊；天数：7",
+        ]
+    );
+}
+
+#[test]
+fn a_workbook_reads_as_it_is_displayed() {
+    assert_eq!(
+        sample("fees.xlsx"),
+        [
+            "赔偿|类型：图书；情形：污损；比例：12.5%；起算：2026-03-01",
+            "赔偿|类型：图书；情形：遗失；比例：100.0%；起算：2026-03-01",
+        ]
+    );
+}
+
+#[test]
+fn each_slide_is_cited_by_its_number() {
+    let found = entries_in(Format::Pptx, include_bytes!("../../../tests/documents/tour.pptx"));
+    let slides: Vec<_> = found
+        .iter()
+        .map(|entry| (entry.passage.place.slide, entry.context(), entry.body()))
+        .collect();
+    assert_eq!(
+        slides,
+        [(Some(1), "一楼", "办证处".to_owned()), (Some(2), "二楼", "阅览室".to_owned())]
+    );
+}
+
+#[test]
+fn a_pdf_is_read_column_by_column_without_its_furniture_and_with_tables_across_pages() {
+    let found = sample("leaflet.pdf");
+    let all = found.concat();
+    assert!(!all.contains("内部资料") && !all.contains('页'), "{all}");
+    assert!(
+        all.contains("凭本人证件到一楼服务台办理，当场即可领取")
+            && all.find("左栏结束") < all.find("右栏开始"),
+        "{all}"
+    );
+    assert!(
+        found.last().unwrap().ends_with("|房间：40室；用途：供小组讨论使用，须提前一天预约"),
+        "{all}"
+    );
+}

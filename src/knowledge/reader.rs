@@ -1,0 +1,93 @@
+//! From one file's bytes to its entries.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+
+use super::columns::Columns;
+use super::document::Document;
+use super::entry::Entry;
+use super::formats::Format;
+use super::split::{self, Sizes};
+use super::tables::Findings;
+use super::{converter, isolate};
+use crate::settings::{Assistant, Settings};
+
+/// Larger files are refused unread. A 2,000-page illustrated manual fits.
+pub const MAX_FILE_MEGABYTES: u64 = 200;
+
+pub struct Reader {
+    sizes: Sizes,
+    columns: Columns,
+    converters: IndexMap<String, Vec<String>>,
+    converter_time: Duration,
+}
+
+#[derive(Debug, Default)]
+pub struct Contents {
+    pub entries: Vec<Entry>,
+    pub findings: Findings,
+    /// Why all or part of the file could not be read.
+    pub problem: Option<String>,
+}
+
+impl Reader {
+    pub fn new(settings: &Settings, assistant: &Assistant) -> Result<Self> {
+        let converters = settings.general.converters.iter();
+        Ok(Self {
+            sizes: Sizes {
+                passage_chars: settings.retrieval.passage_chars,
+                overlap_chars: settings.retrieval.overlap_chars,
+            },
+            columns: Columns::load(&settings.resources, &assistant.corrections)?,
+            converters: converters
+                .map(|(extension, words)| {
+                    (extension.trim_start_matches('.').to_lowercase(), words.clone())
+                })
+                .collect(),
+            converter_time: Duration::from_secs(settings.general.converter_seconds),
+        })
+    }
+
+    /// Changes when every file would be read differently.
+    pub fn recipe(&self) -> String {
+        format!("{} {} {}", self.sizes.passage_chars, self.sizes.overlap_chars, self.columns.recipe)
+    }
+
+    /// Changes when this file would be. `None` if it cannot be read at all.
+    pub fn method(&self, path: &Path) -> Option<String> {
+        let (format, converter) = (Format::of(path), self.converter(path));
+        (format.is_some() || converter.is_some()).then(|| format!("{format:?} {converter:?}"))
+    }
+
+    /// Fails with an [`std::io::Error`] if a program could not be started, which says nothing
+    /// about the file.
+    pub fn read(&self, path: &Path, bytes: Vec<u8>) -> Result<Contents> {
+        let format = Format::of(path);
+        let Document { blocks, warning } = self.document(path, format, bytes)?;
+        let (entries, findings) = split::split(blocks, self.sizes, &self.columns);
+        let may_be_empty = format.is_none_or(Format::is_plain) || findings.switched_off_count > 0;
+        ensure!(!entries.is_empty() || may_be_empty, t!("document.empty"));
+        Ok(Contents { entries, findings, problem: warning })
+    }
+
+    fn document(&self, path: &Path, format: Option<Format>, bytes: Vec<u8>) -> Result<Document> {
+        let converter = self.converter(path);
+        // A PDF's own text is better than OCR, so its converter is for scans only.
+        let built_in = format.filter(|format| converter.is_none() || *format == Format::Pdf);
+        match built_in.map(|format| isolate::read(format, bytes)).transpose()?.flatten() {
+            Some(document) if document.warning.is_none() || converter.is_none() => Ok(document),
+            _ => converter::convert(
+                converter.with_context(|| t!("document.scanned"))?,
+                path,
+                self.converter_time,
+            ),
+        }
+    }
+
+    fn converter(&self, path: &Path) -> Option<&[String]> {
+        self.converters.get(&path.extension()?.to_str()?.to_lowercase()).map(Vec::as_slice)
+    }
+}

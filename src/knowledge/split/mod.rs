@@ -1,0 +1,14 @@
+//! Cuts a document into entries along its own structure.
+//!
+//! A question with its answer, a list of steps, a code block and a table row each stay whole. Only
+//! running text is cut by size, at sentence ends where it can be.
+
+mod cut;
+mod sections;
+mod units;
+
+pub use cut::Sizes;
+pub use sections::split;
+
+#[cfg(test)]
+pub mod tests;

@@ -1,0 +1,194 @@
+//! Walks a document's sections, keeping track of the headings above each.
+
+use super::cut::{Sizes, cut};
+use super::units::{self, Sort, sort_of};
+use crate::knowledge::columns::Columns;
+use crate::knowledge::document::{Block, Kind};
+use crate::knowledge::entry::{Entry, Shape};
+use crate::knowledge::grid::Table;
+use crate::knowledge::tables::{self, Findings, Piece};
+use crate::knowledge::typed;
+use crate::passage::Passage;
+use crate::text;
+
+pub fn split(blocks: Vec<Block>, sizes: Sizes, columns: &Columns) -> (Vec<Entry>, Findings) {
+    let blocks = typed::recognise(blocks);
+    let top_count =
+        blocks.iter().filter(|block| level_of(block).is_some_and(|level| level <= 1)).count();
+    let mut splitter = Splitter {
+        sizes,
+        columns,
+        headings: Vec::new(),
+        entries: Vec::new(),
+        findings: Findings::default(),
+    };
+    let sections: Vec<&[Block]> = blocks.chunk_by(|_, next| level_of(next).is_none()).collect();
+    for (index, section) in sections.iter().enumerate() {
+        let is_title =
+            level_of(&section[0]).is_some_and(|level| level == 0 || level == 1 && top_count == 1);
+        splitter.section(
+            section,
+            is_title,
+            sections.get(index + 1).and_then(|next| level_of(&next[0])),
+        );
+    }
+    (splitter.entries, splitter.findings)
+}
+
+fn level_of(block: &Block) -> Option<u8> {
+    if let Kind::Heading { level, .. } = block.kind { Some(level) } else { None }
+}
+
+struct Splitter<'a> {
+    sizes: Sizes,
+    columns: &'a Columns,
+    headings: Vec<(u8, String)>,
+    entries: Vec<Entry>,
+    findings: Findings,
+}
+
+impl Splitter<'_> {
+    /// A heading, unless this is the top of the file, and the blocks up to the next one.
+    fn section(&mut self, blocks: &[Block], is_title: bool, next_level: Option<u8>) {
+        let Kind::Heading { level, text: title } = &blocks[0].kind else {
+            return self.body(blocks);
+        };
+        self.headings.retain(|(outer, _)| outer < level);
+        let body = &blocks[1..];
+        let introduces_subsections =
+            body.is_empty() && next_level.is_some_and(|next| next > *level);
+        let is_one = !introduces_subsections && self.is_one_passage(blocks, title, is_title);
+        if is_one {
+            let shape =
+                if typed::asks(title) && !body.is_empty() { Shape::Question } else { Shape::Prose };
+            self.push(blocks, self.sizes.whole_chars(), Some(title.clone()), shape);
+        }
+        self.headings.push((*level, title.clone()));
+        if !is_one {
+            self.body(body);
+        }
+    }
+
+    fn is_one_passage(&self, section: &[Block], title: &str, is_title: bool) -> bool {
+        let body = &section[1..];
+        let holds = |wanted: fn(Sort) -> bool| body.iter().any(|block| wanted(sort_of(block)));
+        if holds(|sort| matches!(sort, Sort::Table | Sort::Entry { asks: true, .. })) {
+            return false;
+        }
+        if typed::asks(title) {
+            return units::char_count(section) <= self.sizes.whole_chars();
+        }
+        // A list under a section's heading is the steps of one job. Under the document's title,
+        // each item is an entry of its own, and so is an article of a regulation anywhere.
+        if holds(|sort| matches!(sort, Sort::Entry { numbering: None, .. }))
+            || is_title && holds(|sort| matches!(sort, Sort::Entry { .. }))
+        {
+            return false;
+        }
+        units::char_count(section) <= self.sizes.passage_chars || units::are_steps(body, self.sizes)
+    }
+
+    fn body(&mut self, blocks: &[Block]) {
+        let (passage_chars, whole_chars) = (self.sizes.passage_chars, self.sizes.whole_chars());
+        let mut caption = None;
+        for unit in units::units(blocks, self.sizes) {
+            match (unit.sort, &unit.blocks[0].kind) {
+                (_, Kind::Table(table)) => self.table(table.clone(), caption.take()),
+                (Sort::Entry { asks, .. }, Kind::Item { text, .. } | Kind::Paragraph(text)) => {
+                    let is_answered = asks && (unit.blocks.len() > 1 || text.contains('\n'));
+                    let shape = if is_answered { Shape::Question } else { Shape::Item };
+                    self.push(unit.blocks, whole_chars, lead_of(text, asks), shape);
+                }
+                (Sort::Prose, _) => self.push(unit.blocks, passage_chars, None, Shape::Prose),
+                _ => self.push(unit.blocks, whole_chars, None, Shape::Prose),
+            }
+            caption = unit.blocks.last().and_then(caption_in);
+        }
+    }
+
+    fn table(&mut self, table: Table, caption: Option<String>) {
+        for piece in tables::pieces(table, self.columns) {
+            match piece {
+                Piece::Note(place, text) => self.push(
+                    &[Kind::Paragraph(text).at(place)],
+                    self.sizes.passage_chars,
+                    None,
+                    Shape::Prose,
+                ),
+                Piece::Rows { titles, names, rows } => {
+                    let headings: Vec<String> =
+                        self.heading_texts().chain(caption.clone()).chain(titles).collect();
+                    self.entries.extend(tables::entries(
+                        &names,
+                        &rows,
+                        &headings,
+                        self.columns,
+                        &mut self.findings,
+                    ));
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, blocks: &[Block], max_chars: usize, lead: Option<String>, shape: Shape) {
+        let whole = units::markdown(blocks);
+        let is_cut = whole.chars().nth(max_chars).is_some();
+        let ranges = if is_cut {
+            cut(&whole, max_chars, self.sizes.overlap_chars)
+        } else {
+            Vec::from([0..whole.len(); 1])
+        };
+        let (mut place, mut counted_bytes) = (blocks[0].place, 0);
+        for range in ranges {
+            place =
+                place.lines_down(whole[counted_bytes..range.start].matches('\n').count() as u32);
+            counted_bytes = range.start;
+            let text = whole[range].trim().to_owned();
+            if text.contains(char::is_alphanumeric) {
+                let passage = Passage {
+                    place,
+                    text,
+                    headings: self.heading_texts().collect(),
+                    ..Passage::default()
+                };
+                // Only the first piece holds the question that the shape promises.
+                let shape = if counted_bytes > 0 && shape == Shape::Question {
+                    Shape::Prose
+                } else {
+                    shape
+                };
+                self.entries.push(Entry {
+                    passage,
+                    wordings: Vec::from_iter(lead.clone()),
+                    shape,
+                    ..Entry::default()
+                });
+            }
+        }
+    }
+
+    fn heading_texts(&self) -> impl Iterator<Item = String> {
+        self.headings.iter().map(|(_, title)| title.clone())
+    }
+}
+
+/// A numbered caption, or any short line that is no sentence.
+fn caption_in(block: &Block) -> Option<String> {
+    let Kind::Paragraph(text) = &block.kind else { return None };
+    let line = text.lines().next_back()?.trim_matches(['*', ':', '：']);
+    (text::char_count(line) <= 40 && !line.ends_with(['。', '.', '！', '!']))
+        .then(|| line.to_owned())
+}
+
+/// An entry's question, its first line in bold, or the symptom in `symptom: …; fix: …`.
+fn lead_of(entry: &str, asks: bool) -> Option<String> {
+    let first_line = entry.lines().next()?;
+    if asks || regex!(r"^\*\*[^*]+\*\*$").is_match(first_line) {
+        let unlabelled =
+            regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]").replace(first_line, "");
+        return Some(unlabelled.trim_matches(['*', ' ']).to_owned());
+    }
+    let labelled = regex!(r"^[^：:，；]{1,6}[：:]([^；;]{2,60})[；;][^：:，；]{1,6}[：:]")
+        .captures(first_line);
+    labelled.map(|parts| parts[1].to_owned())
+}

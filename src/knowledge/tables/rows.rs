@@ -1,0 +1,253 @@
+//! Makes entries of a table's rows, by the roles of its columns. Private columns end here.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use crate::knowledge::columns::Columns;
+use crate::knowledge::entry::{Entry, Field, Shape};
+use crate::knowledge::grid::Row;
+use crate::passage::Passage;
+use crate::settings::ColumnRole as Role;
+use crate::text;
+
+const MAX_ROWS_MATCHED_BY_CELL: usize = 40;
+
+/// What was made of one file's tables, for the desk to check.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Findings {
+    /// The columns that were given a role, by name.
+    pub roles: IndexSet<(String, Role)>,
+    pub switched_off_count: usize,
+}
+
+impl Findings {
+    /// One line for the private columns and one for the rows that are switched off, if there are any.
+    pub fn omissions(&self, file: &str) -> Vec<String> {
+        let private = self.roles.iter().filter(|(_, role)| *role == Role::Private);
+        let names = text::locale::list(private.map(|(name, _)| name));
+        let withheld =
+            (!names.is_empty()).then(|| t!("index.withheld", file = file, columns = names));
+        let count = self.switched_off_count;
+        withheld
+            .into_iter()
+            .chain((count > 0).then(|| t!("index.switched_off", file = file, count = count)))
+            .collect()
+    }
+}
+
+pub fn entries(
+    names: &[String],
+    rows: &[Row],
+    headings: &[String],
+    columns: &Columns,
+    findings: &mut Findings,
+) -> Vec<Entry> {
+    let roles = roles_of(names, rows, columns);
+    let is_telling = |role: &Role| !matches!(role, Role::Value | Role::Label);
+    findings.roles.extend(
+        names.iter().cloned().zip(roles.iter().copied()).filter(|(_, role)| is_telling(role)),
+    );
+    let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
+    let value_count = roles.iter().filter(|role| **role == Role::Value).count();
+    let shape = match () {
+        _ if is_faq => Shape::Question,
+        _ if roles.contains(&Role::RecordKey) => Shape::Record,
+        _ if value_count > 2 && rows.len() <= MAX_ROWS_MATCHED_BY_CELL => Shape::WideRow,
+        _ => Shape::Row,
+    };
+    let mut entries: Vec<Entry> = Vec::new();
+    for row in rows {
+        // A table on its side has its names down the first column.
+        if !is_faq && is_named_private(row, columns) {
+            findings.roles.insert((row.text(0).to_owned(), Role::Private));
+            continue;
+        }
+        let mut fields = fields_of(names, &roles, row);
+        let wordings = wordings_in(&fields, is_faq);
+        fields.retain(|field| field.role != Role::Similar);
+        match entries.last_mut().filter(|above| is_faq && continues(above, &fields, row, &roles)) {
+            Some(above) => above.wordings.extend(wordings),
+            None => {
+                let passage =
+                    Passage { place: row.place, headings: headings.to_vec(), ..Passage::default() };
+                entries.push(Entry { passage, wordings, shape, fields, taught: Vec::new() });
+            }
+        }
+    }
+    let is_off = |field: &Field| {
+        field.role == Role::Status && columns.is_switched_off(&field.name, &field.value)
+    };
+    let count = entries.len();
+    entries.retain(|entry| !entry.fields.iter().any(is_off));
+    findings.switched_off_count += count - entries.len();
+    entries.retain(|entry| !is_faq || entry.values(Role::Answer).next().is_some());
+    entries.iter_mut().for_each(write_out);
+    entries
+}
+
+fn is_named_private(row: &Row, columns: &Columns) -> bool {
+    text::char_count(row.text(0)) <= 12 && columns.role_of(row.text(0)) == Role::Private
+}
+
+fn write_out(entry: &mut Entry) {
+    let mut seen = HashSet::new();
+    entry.wordings.retain(|wording| seen.insert(wording.clone()));
+    // An FAQ's bookkeeping would only distract a search.
+    let is_shown = |field: &&Field| {
+        entry.shape != Shape::Question
+            || !matches!(field.role, Role::Serial | Role::Status | Role::ValidFrom)
+    };
+    entry.passage.text =
+        entry.fields.iter().filter(is_shown).map(Field::labelled).collect::<Vec<_>>().join("；");
+    entry.passage.lead = entry.wordings.first().cloned();
+}
+
+fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(names.len());
+    let mut roles: Vec<Role> = (0..width)
+        .map(|at| names.get(at).map_or(Role::Value, |name| columns.role_of(name)))
+        .collect();
+    let cells =
+        |at: usize| rows.iter().map(move |row| row.text(at)).filter(|cell| !cell.is_empty());
+    let mostly = |at: usize, holds: &dyn Fn(&str) -> bool| {
+        10 * cells(at).filter(|cell| holds(cell)).count() > 7 * cells(at).count()
+    };
+    if !roles.contains(&Role::Question) {
+        // Questions show themselves, and so does an answer's title.
+        let has_answer = roles.contains(&Role::Answer);
+        let asks = |at: &usize| {
+            roles[*at] == Role::Value && mostly(*at, &|cell| cell.ends_with(['?', '？']))
+        };
+        let titled = || roles.iter().position(|role| *role == Role::Title).filter(|_| has_answer);
+        if let Some(at) = (0..width).find(asks).or_else(titled) {
+            roles[at] = Role::Question;
+        }
+    }
+    let free: Vec<usize> =
+        (0..width).filter(|at| roles[*at] == Role::Value && cells(*at).next().is_some()).collect();
+    if let [only] = free[..]
+        && roles.contains(&Role::Question)
+        && !roles.contains(&Role::Answer)
+    {
+        roles[only] = Role::Answer;
+    }
+    let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
+    let is_about_people = names.iter().any(|name| columns.names_people(name));
+    for (at, role) in roles.iter_mut().enumerate() {
+        let holds_keys = || {
+            mostly(at, &|cell| {
+                cell.is_ascii()
+                    && text::keys(&cell.to_lowercase()).len() == 1
+                    && !cell.contains(' ')
+            })
+        };
+        *role = match *role {
+            Role::Scope if is_faq => Role::AppliesTo,
+            Role::RecordKey | Role::PartKey | Role::Title if is_faq => Role::Serial,
+            role if is_faq => role,
+            Role::RecordKey if !holds_keys() => Role::Value,
+            Role::Serial | Role::Value
+                if at < 2
+                    && holds_keys()
+                    && is_about_people
+                    && rows.len() > 1
+                    && is_lettered(rows[0].text(at)) =>
+            {
+                Role::RecordKey
+            }
+            Role::Serial if holds_keys() => Role::PartKey,
+            // An order's status and a coupon's last day are what people ask for.
+            Role::Status | Role::Similar | Role::Title | Role::Answer => Role::Value,
+            Role::Question => Role::Label,
+            role => role,
+        };
+    }
+    if roles.contains(&Role::RecordKey) {
+        roles
+            .iter_mut()
+            .filter(|role| !matches!(role, Role::RecordKey | Role::Private))
+            .for_each(|role| *role = Role::Value);
+    } else if !is_faq {
+        mark_labels(&mut roles, rows);
+    }
+    roles
+}
+
+/// Unlike a telephone number, which a list of branches has too.
+fn is_lettered(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+}
+
+/// A row is named by its leading cells, as many as it takes to tell it from the others.
+fn mark_labels(roles: &mut [Role], rows: &[Row]) {
+    loop {
+        let naming = |at: &usize| matches!(roles[*at], Role::Label | Role::Scope | Role::AppliesTo);
+        let naming: Vec<usize> = (0..roles.len()).filter(naming).collect();
+        let free: Vec<usize> = (0..roles.len()).filter(|at| roles[*at] == Role::Value).collect();
+        let labels: HashSet<Vec<&str>> =
+            rows.iter().map(|row| naming.iter().map(|at| row.text(*at)).collect()).collect();
+        let [next, _, ..] = free[..] else { return };
+        let leads =
+            naming.first().is_none_or(|first| next < *first) && !roles.contains(&Role::Label);
+        if !leads && (labels.len() == rows.len() || naming.len() >= 3) {
+            return;
+        }
+        roles[next] = Role::Label;
+    }
+}
+
+fn fields_of(names: &[String], roles: &[Role], row: &Row) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    for (at, (cell, role)) in row.cells.iter().zip(roles).enumerate() {
+        let name = names.get(at).cloned().unwrap_or_default();
+        let is_repeat = cell.joins_left
+            && (name.is_empty() || fields.last().is_some_and(|last| last.name == name));
+        if *role != Role::Private && !cell.text.is_empty() && !is_repeat {
+            fields.push(Field { name, value: cell.text.clone(), role: *role });
+        }
+    }
+    fields
+}
+
+fn wordings_in(fields: &[Field], is_faq: bool) -> Vec<String> {
+    let of = |role: Role| {
+        fields.iter().filter(move |field| field.role == role).map(|field| field.value.as_str())
+    };
+    if !is_faq {
+        let label = of(Role::Label).collect::<Vec<_>>().join(" ");
+        let label =
+            if label.is_empty() { of(Role::Scope).collect::<Vec<_>>().join(" ") } else { label };
+        return Vec::from_iter((!label.is_empty()).then(|| text::excerpt(&label, 100)));
+    }
+    // In a cell of several lines, each line is one wording, whatever marks it holds.
+    let similar = of(Role::Similar).flat_map(|cell| match cell.contains('\n') {
+        true => cell.lines().collect::<Vec<_>>(),
+        false => regex!(r"[^;；|｜#？?]+[？?]*")
+            .find_iter(cell)
+            .map(|wording| wording.as_str())
+            .collect(),
+    });
+    let wordings = of(Role::Question).flat_map(str::lines).chain(similar).map(str::trim);
+    wordings.filter(|wording| wording.contains(char::is_alphanumeric)).map(str::to_owned).collect()
+}
+
+/// Whether a row only adds wordings to the entry above it.
+fn continues(above: &Entry, fields: &[Field], row: &Row, roles: &[Role]) -> bool {
+    let agrees = |role: Role| {
+        let own: Vec<&str> = fields
+            .iter()
+            .filter(|field| field.role == role)
+            .map(|field| field.value.as_str())
+            .collect();
+        own.is_empty() || own.into_iter().eq(above.values(role))
+    };
+    let shares_answer =
+        row.cells.iter().zip(roles).any(|(cell, role)| *role == Role::Answer && cell.joins_above);
+    let is_repeated = fields
+        .iter()
+        .any(|field| field.role == Role::Answer && text::char_count(&field.value) > 12);
+    [Role::Answer, Role::AppliesTo, Role::Status, Role::ValidUntil].into_iter().all(agrees)
+        && (agrees(Role::Question) || shares_answer || is_repeated)
+}

@@ -1,0 +1,101 @@
+use crate::knowledge::entry::{Entry, Shape};
+use crate::knowledge::formats::Format;
+use crate::knowledge::split::tests::{entries_in, read};
+use crate::settings::ColumnRole as Role;
+
+fn sheet(csv: &str) -> Vec<Entry> {
+    entries_in(Format::Delimited, csv)
+}
+
+fn lines(csv: &str) -> Vec<String> {
+    sheet(csv)
+        .iter()
+        .map(|entry| format!("{}|{}", entry.passage.headings.join(">"), entry.passage.text))
+        .collect()
+}
+
+#[test]
+fn a_title_an_empty_row_and_any_separator_change_nothing_but_the_heading() {
+    for separator in [",", ";", "\t", ", "] {
+        let csv = "票价,,\n\n票种,价格,时段\n成人,40,全天\n,,\n儿童,20,全天\n老人,10,上午"
+            .replace(',', separator);
+        let found = sheet(&csv);
+        assert_eq!(lines(&csv)[1], "票价|票种：儿童；价格：20；时段：全天", "{separator:?}");
+        assert_eq!(
+            found.iter().map(|entry| entry.passage.place.line.unwrap()).collect::<Vec<_>>(),
+            [4, 6, 7]
+        );
+    }
+}
+
+#[test]
+fn a_header_may_take_two_rows() {
+    assert_eq!(
+        lines("票种,平日,,假日,\n,白天,夜场,白天,夜场\n成人,40,30,60,50"),
+        ["|票种：成人；平日 白天：40；平日 夜场：30；假日 白天：60；假日 夜场：50"]
+    );
+}
+
+#[test]
+fn a_sheet_may_hold_tables_below_and_beside_each_other() {
+    let expected = ["门票|票种：成人；价格：40", "寄存|柜型：大柜；押金：20"];
+    assert_eq!(lines("门票,\n票种,价格\n成人,40\n,\n寄存,\n柜型,押金\n大柜,20"), expected);
+    assert_eq!(lines("门票,,,寄存,\n票种,价格,,柜型,押金\n成人,40,,大柜,20"), expected);
+}
+
+#[test]
+fn a_single_column_and_a_list_of_pairs_lose_no_row_to_a_header() {
+    assert_eq!(lines("先取号\n再排队"), ["|先取号", "|再排队"]);
+    assert_eq!(lines("面积,300平方米\n座位,80个"), ["|面积；300平方米", "|座位；80个"]);
+}
+
+#[test]
+fn similar_questions_are_wordings_in_a_cell_in_columns_or_in_rows() {
+    let sheets = [
+        "标准问,相似问,答案\n几点开门,\"何时开\n开门时间\",九点。",
+        "Question,Similar questions,Answer\n几点开门,何时开|开门时间,九点。",
+        "問題編號,問題,其他問法1,其他問法2,回覆內容\n7,几点开门,何时开,开门时间,九点。",
+        "问题,扩展问,答复\n几点开门,何时开,九点。\n,开门时间,",
+    ];
+    for csv in sheets {
+        let found: Vec<_> =
+            sheet(csv).iter().map(|entry| (entry.wordings.join("/"), entry.body())).collect();
+        assert_eq!(found, [("几点开门/何时开/开门时间".to_owned(), "九点。".to_owned())], "{csv}");
+    }
+}
+
+#[test]
+fn private_columns_and_disabled_rows_reach_no_entry() {
+    let csv = "问题,答案,备注（勿外发）,内部尺寸,状态\n柜子多大,很大。,暗号,两米,启用\n旧活动,暗号,,,已停用";
+    let (found, findings) = read(Format::Delimited, csv);
+    let all = serde_json::to_string(&found).unwrap();
+    assert!(found.len() == 1 && all.contains("两米") && !all.contains("暗号"), "{all}");
+    assert!(findings.roles.contains(&("备注（勿外发）".to_owned(), Role::Private)));
+    assert_eq!(findings.switched_off_count, 1);
+    assert_eq!(lines("项目,甲,乙\n售价,9,8\n进货价,3,2"), ["|项目：售价；甲：9；乙：8"]);
+}
+
+#[test]
+fn a_row_about_one_customer_has_its_key_and_nothing_to_match() {
+    let [record] = &sheet("单号,姓名,状态\nAB-100200,甲,已关闭")[..] else {
+        unreachable!()
+    };
+    assert_eq!(
+        (record.shape, record.keys(), record.facets()),
+        (Shape::Record, vec!["ab100200".to_owned()], vec![])
+    );
+}
+
+#[test]
+fn no_sheet_leaks_a_private_cell() {
+    let cells = ["", "", "甲", "12", "问题", "答案", "怎么办？", "很长的一句话。"];
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..200 {
+        let mut csv = "名称,说明,价格,底价\n".to_owned();
+        for _ in 0..random.usize(1..6) {
+            let row = [(); 3].map(|()| random.choice(cells).unwrap()).join(",");
+            csv += &format!("{}{row},暗号\n", if random.bool() { ",,,\n" } else { "" });
+        }
+        assert!(!serde_json::to_string(&sheet(&csv)).unwrap().contains("暗号"), "{csv}");
+    }
+}

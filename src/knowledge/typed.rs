@@ -1,0 +1,138 @@
+//! Structure that people type where they could have marked it: numbers, bullets, chapter titles,
+//! a line in bold. It is the same in every format, so it is recognised once, on the model.
+
+use super::document::{BULLET, Block, Kind};
+use crate::passage::Place;
+use crate::text;
+
+/// A longer line that ends in a question mark is prose, not an entry's question.
+const MAX_QUESTION_CHARS: usize = 100;
+/// Below every level that a document marks for itself.
+const BOLD_LEVEL: u8 = 9;
+
+pub fn recognise(blocks: Vec<Block>) -> Vec<Block> {
+    let mut found = Vec::new();
+    for Block { kind, place } in blocks {
+        match kind {
+            Kind::Paragraph(text) => add_lines(&text, place, None, &mut found),
+            Kind::Item { marker, depth, text } => {
+                add_lines(&text, place, Some((marker, depth)), &mut found)
+            }
+            other => found.push(other.at(place)),
+        }
+    }
+    promote_title(&mut found);
+    found
+}
+
+fn add_lines(text: &str, first: Place, mut item: Option<(String, u8)>, found: &mut Vec<Block>) {
+    let mut is_open = false;
+    for (offset, line) in (0..).zip(text.lines()) {
+        let (place, trimmed) = (first.lines_down(offset), line.trim());
+        if trimmed.is_empty() || regex!(r"^(-{3,}|={3,}|\*{3,}|_{3,})$").is_match(trimmed) {
+            is_open = false;
+            continue;
+        }
+        let open = found.last_mut().filter(|_| is_open).and_then(|block| match &mut block.kind {
+            Kind::Paragraph(text) | Kind::Item { text, .. } => Some(text),
+            _ => None,
+        });
+        let marked =
+            item.take().map(|(marker, depth)| Kind::Item { marker, depth, text: trimmed.into() });
+        match (marked.or_else(|| heading(trimmed)).or_else(|| list_item(line)), open) {
+            (Some(kind), _) => found.push(kind.at(place)),
+            (None, Some(above)) if !opens_entry(trimmed, above) => {
+                *above += &format!("\n{trimmed}")
+            }
+            (None, _) => found.push(Kind::Paragraph(trimmed.into()).at(place)),
+        }
+        is_open = true;
+    }
+}
+
+/// In wrapped text, a line may end in a question mark by chance.
+fn opens_entry(line: &str, above: &str) -> bool {
+    is_labelled_question(line) || is_question(line) && above.ends_with(['。', '.', '！', '!', '）'])
+}
+
+pub fn heading(line: &str) -> Option<Kind> {
+    let titled =
+        |level, text: &str| Kind::Heading { level, text: text.trim_matches(['*', ' ']).into() };
+    if let Some(parts) = regex!(r"^(#{1,6})\s+(\S.{0,189}?)(\s+#+)?$").captures(line) {
+        return Some(titled(parts[1].len() as u8, &parts[2]));
+    }
+    let bare = line.trim_matches('*');
+    if let Some(level) =
+        chapter_level(bare).filter(|_| regex!("^[^。，；：？?]{3,30}$").is_match(bare))
+    {
+        return Some(titled(level, bare));
+    }
+    regex!(r"^(\*\*[^*。，；：:？?.!]{1,30}\*\*|【[^】。，]{1,20}】)$")
+        .is_match(line)
+        .then(|| titled(BOLD_LEVEL, line))
+}
+
+/// The level that a heading's own number gives it.
+pub fn chapter_level(line: &str) -> Option<u8> {
+    let number = regex!(
+        r"^(?:(?<part>第\s*[0-9一二三四五六七八九十]+\s*[章篇][\s.、])|(?<section>第[0-9一二三四五六七八九十]+[节節]\s)|[一二三四五六七八九十]+、)"
+    );
+    number.captures(line).map(|parts| match (parts.name("part"), parts.name("section")) {
+        (Some(_), _) => 2,
+        (_, Some(_)) => 3,
+        _ => 4,
+    })
+}
+
+pub fn list_item(line: &str) -> Option<Kind> {
+    // Not `3.5 kg`.
+    let item = regex!(concat!(
+        r"^(?<indent>[ \t]*)\u{3000}*(?<bold>\*\*)?(?:(?<bullet>[-*+] |[•●▪■◆·‧○◦])",
+        r"|(?<dotted>[0-9]{1,4}) ?\.(?<first>[^0-9])",
+        r"|(?<marker>[(（]?[0-9]{1,4}[)）]|[0-9]{1,4}[．、]|[(（][一二三四五六七八九十]+[)）]|[①-⑳]",
+        r"|第[0-9一二三四五六七八九十百零]+[条條步]))[\s:：]*(?<text>.*)$",
+    ))
+    .captures(line)?;
+    let part = |name| item.name(name).map_or("", |part| part.as_str());
+    let marker = match (part("dotted"), part("marker")) {
+        ("", "") => BULLET.to_owned(),
+        ("", marker) => marker.to_owned(),
+        (number, _) => format!("{number}."),
+    };
+    let text = format!("{}{}{}", part("bold"), part("first").trim(), part("text"));
+    let depth = u8::from(part("indent").replace('\t', "  ").len() >= 2);
+    (!text.is_empty()).then_some(Kind::Item { marker, depth, text })
+}
+
+/// Whether its first line is a question that the rest would answer.
+pub fn asks(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| is_labelled_question(line) || is_question(line))
+}
+
+fn is_labelled_question(line: &str) -> bool {
+    regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]").is_match(line)
+}
+
+fn is_question(line: &str) -> bool {
+    line.trim_end_matches(['*', ' ', '\u{3000}']).ends_with(['?', '？'])
+        && text::char_count(line) <= MAX_QUESTION_CHARS
+}
+
+/// A short first line above entries or chapters is the title.
+fn promote_title(blocks: &mut [Block]) {
+    let [first, second, ..] = blocks else { return };
+    let is_below_title = match &second.kind {
+        Kind::Paragraph(text) => asks(text),
+        Kind::Heading { level, .. } => *level > 1,
+        Kind::Item { marker, .. } => marker != BULLET,
+        _ => false,
+    };
+    let title = match &first.kind {
+        Kind::Paragraph(text) if is_below_title => text,
+        Kind::Heading { level: BOLD_LEVEL, text } => text,
+        _ => return,
+    };
+    if regex!(r"^[^。，：:.,?？\n]{1,40}$").is_match(title) {
+        first.kind = Kind::Heading { level: 0, text: title.clone() };
+    }
+}
