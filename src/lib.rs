@@ -18,6 +18,8 @@ mod skills;
 
 mod agent;
 
+mod answer;
+
 mod search;
 
 mod knowledge;

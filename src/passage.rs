@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{self, markdown};
 
+/// The name under which the answers that a desk typed are indexed.
+pub const TAUGHT_FILE: &str = "(taught)";
+
 #[derive(Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Passage {
     /// Relative to the corpus, with `/` between folders.
@@ -41,9 +44,8 @@ impl Place {
 impl Passage {
     /// Where a reader finds it: `manual.md:12`, or a file with a page, a slide or a heading.
     pub fn citation(&self) -> String {
-        let own_heading = self.text.starts_with('#').then(|| self.title());
-        let heading = own_heading.or(self.headings.last().map(String::as_str));
-        match (self.place, heading) {
+        match (self.place, self.section_path().last()) {
+            _ if self.file == TAUGHT_FILE => t!("passage.taught"),
             (Place { page: Some(page), .. }, _) => {
                 t!("passage.page", file = self.file, page = page)
             }
@@ -54,6 +56,12 @@ impl Passage {
             (_, Some(heading)) => format!("{} › {}", self.file, text::excerpt(heading, 30)),
             (_, None) => self.file.clone(),
         }
+    }
+
+    /// The headings above it, and then its own if it opens with one.
+    pub fn section_path(&self) -> Vec<&str> {
+        let own = regex!("^#{1,6} (.*)").captures(&self.text).and_then(|parts| parts.get(1));
+        self.headings.iter().map(String::as_str).chain(own.map(|own| own.as_str())).collect()
     }
 
     /// The first line without its numbering or markup, to stand for the passage in a list.
@@ -71,7 +79,9 @@ impl Passage {
             regex!(r"^#{1,6} |^[\d.、 ]*\*\*[^*]+\*\*\s*$|^.{2,60}[?？]\s*$").is_match(line)
         };
         match self.text.trim().split_once('\n') {
-            Some((first, rest)) if is_title(first) => rest.trim(),
+            Some((first, rest)) if is_title(first) || self.lead.as_deref() == Some(first) => {
+                rest.trim()
+            }
             _ => self.text.trim(),
         }
     }

@@ -1,15 +1,24 @@
 # Interface text in English. Every locale has the same keys and the same {placeholders}.
 
+answer.old_edition: "(From the {year} edition, which is not in force) {text}"
+answer.for_scope: "(For {scope}) {text}"
+
 builtin.not_covered: "The documents do not cover this. Try other words, or ask a person."
-builtin.exhausted: "The documents have no further steps. It is time to ask a person; /handoff writes them a note."
-builtin.next_steps: "Here is what else the documents offer:"
-builtin.closest: "I found no sure answer. These are the closest entries:"
-builtin.related: "Related:"
+builtin.exhausted: "That is all that the documents suggest."
+builtin.next_steps: "You could also try this:"
+builtin.closest: "I am not sure of the answer. Did you mean one of these? Reply with its number."
 builtin.city_noted: "Noted: I will look up the weather for {city}."
-builtin.human: "Type /handoff and I will turn this conversation into a note for a person."
 builtin.welcome: "You are welcome."
 builtin.goodbye: "Goodbye."
 builtin.which_city: "Which city are you in?"
+builtin.unknown: "The documents do not know \"{name}\". Please check it and ask again."
+builtin.next_closest: "These may help too. Reply with a number."
+builtin.rest_closest: "I am not sure about your other question. Did you mean one of these? Reply with its number."
+builtin.rest_not_covered: "The documents do not cover your other question."
+builtin.which_scope: "That depends on which one you mean. Reply with its name or number:"
+builtin.scope_noted: "Noted: {scope}. What would you like to know?"
+builtin.sorry: "I am sorry about that. Tell me what went wrong, and I will look it up."
+builtin.go_on: "All right. Ask again any time."
 
 command.help: "Keys and commands"
 command.help_short: "Help"
@@ -95,6 +104,7 @@ doctor.both_models: "embedding {embedding}, reranking {reranking}"
 doctor.index: "Index"
 doctor.records: "Records"
 doctor.record_count: "{users} users, {rows} rows"
+doctor.inferred: "Inferred"
 
 document.empty: "it holds no text"
 document.corrupt: "it is corrupt, or not what its extension says"
@@ -115,6 +125,11 @@ editor.failed: "the editor {editor} did not run properly; set EDITOR"
 
 erase.needs_yes: "this permanently erases every conversation and profile of user {user}; add --yes to confirm"
 erase.done: "Erased every conversation and profile of user {user}."
+
+escalate.danger: "This needs a person quickly. Please contact our staff now."
+escalate.complaint: "I am sorry for the trouble. Please take this up with our staff."
+escalate.requested: "Of course. Please contact our staff."
+escalate.failures: "I am sorry that I have not solved this. Please contact our staff."
 
 eval.bad_line: "line {line} is wrong; each line must be a JSON object with question and answers"
 eval.no_questions: "the file holds no questions"
@@ -175,6 +190,8 @@ hint.disliked: "Noted; the question will show in zhisao gaps."
 hint.saved: "Saved."
 hint.no_change: "Nothing changed."
 hint.sample_file: "This is a bundled sample, and is restored at the next start. To keep edits, run zhisao init and edit its copies."
+hint.escalated: "/handoff writes a note for the colleague who takes over."
+hint.choose: "Type a number, or press Tab to choose."
 
 http.bad_url: "\"{url}\" is not an address; it must start with http:// or https://"
 
@@ -192,6 +209,11 @@ index.left_out: "Left out {count} files: {reason}"
 index.withheld: "{file}: private columns withheld: {columns}"
 index.switched_off: "{file}: {count} disabled rows left out"
 index.also_asked: "(also asked as: {wordings})"
+
+inferred.how_to_correct: "correct any of it under corrections, in zhisao.yaml or the assistant's file"
+inferred.columns: "{file}: {roles}"
+inferred.superseded: "Not in force: {file}"
+inferred.contact: "Way to a person: {contact}"
 
 init.done: "Wrote {written} files to {path}, and left {kept} as they were."
 
@@ -270,9 +292,11 @@ panel.tools: "Tool calls"
 panel.sources: "Sources"
 panel.progress: "Progress"
 panel.empty: "Tool calls and sources will show here."
+panel.scope: "Scope"
 
 passage.page: "{file} p. {page}"
 passage.slide: "{file}, slide {slide}"
+passage.taught: "taught answer"
 
 picker.history: "Conversations (type to search)"
 picker.conversation: "{when} · {count} messages"
@@ -281,6 +305,7 @@ picker.model: "Switch provider"
 picker.erase_title: "Erase every conversation and profile of user {user}?"
 picker.keep: "Keep them"
 picker.erase: "Erase for good"
+picker.choose: "Choose one"
 
 progress.downloading: "Downloading {model} (MB)"
 progress.converting: "Converting {model} (once)"
@@ -339,6 +364,7 @@ search.bad_pattern: "the file pattern is not valid; write it like *.pdf or manua
 search.confidence: "Confidence: {confidence}"
 search.evidence: "Evidence: {evidence}"
 search.synonyms: "Synonyms: {terms}"
+search.scope: "Scope: {scope}"
 
 sky.clear: "clear"
 sky.cloudy: "partly cloudy"

@@ -1,15 +1,24 @@
 # Interface text in Chinese. Every locale has the same keys and the same {placeholders}.
 
+answer.old_edition: "（按 {year} 版，非现行版本）{text}"
+answer.for_scope: "（适用于 {scope}）{text}"
+
 builtin.not_covered: "资料里没有这方面的内容。可以换个说法再问，或者请教人工。"
-builtin.exhausted: "资料里的办法都已经给过了。建议转人工；/handoff 可以生成交接单。"
-builtin.next_steps: "还可以看看这些："
-builtin.closest: "没有找到确切的答案，以下是最接近的条目："
-builtin.related: "相关条目："
+builtin.exhausted: "资料里的办法都已经给过了。"
+builtin.next_steps: "还可以试试："
+builtin.closest: "没有找到确切的答案。您问的是不是下面某一条？回复序号即可。"
 builtin.city_noted: "好的，以后会按{city}查天气。"
-builtin.human: "输入 /handoff，我会把这段对话整理成交给人工的交接单。"
 builtin.welcome: "不客气，有问题随时再问。"
 builtin.goodbye: "再见。"
 builtin.which_city: "请问您在哪个城市？"
+builtin.unknown: "资料里没有“{name}”。请核对后再问一次。"
+builtin.next_closest: "还可以看看这些，回复序号即可。"
+builtin.rest_closest: "另一个问题没有找到确切的答案。是不是下面某一条？回复序号即可。"
+builtin.rest_not_covered: "另一个问题，资料里没有答案。"
+builtin.which_scope: "这要看是哪一个。请回复名称或序号："
+builtin.scope_noted: "好的，接下来按 {scope} 解答。请问有什么问题？"
+builtin.sorry: "很抱歉让您不愉快。请说说具体遇到了什么问题，我来查一下。"
+builtin.go_on: "好的，有问题随时再问。"
 
 command.help: "按键和命令"
 command.help_short: "帮助"
@@ -95,6 +104,7 @@ doctor.both_models: "向量模型{embedding}，重排模型{reranking}"
 doctor.index: "索引"
 doctor.records: "使用记录"
 doctor.record_count: "{users} 位用户，{rows} 条记录"
+doctor.inferred: "推断结果"
 
 document.empty: "没有可索引的文字"
 document.corrupt: "文件已损坏，或内容与扩展名不符"
@@ -115,6 +125,11 @@ editor.failed: "编辑器 {editor} 没能正常运行；请设置 EDITOR"
 
 erase.needs_yes: "这会永久删除用户 {user} 的全部对话和档案；确认请加上 --yes"
 erase.done: "已删除用户 {user} 的全部对话和档案。"
+
+escalate.danger: "这种情况需要人工尽快处理，请马上联系我们的工作人员。"
+escalate.complaint: "很抱歉给您带来麻烦。这件事请交给人工处理。"
+escalate.requested: "好的，请联系人工客服。"
+escalate.failures: "抱歉一直没能解决，建议联系人工客服。"
 
 eval.bad_line: "第 {line} 行有误，每行应是含 question 和 answers 的 JSON 对象"
 eval.no_questions: "文件里没有问题"
@@ -175,6 +190,8 @@ hint.disliked: "已记下，这个问题会出现在 zhisao gaps 里。"
 hint.saved: "已保存。"
 hint.no_change: "进度没有变化。"
 hint.sample_file: "这是自带的示例，下次启动时会被还原。要保留修改，请运行 zhisao init，再编辑它写出的副本。"
+hint.escalated: "/handoff 可以生成交给人工的交接单。"
+hint.choose: "输入序号，或按 Tab 选择。"
 
 http.bad_url: "“{url}”不是有效的网址，应以 http:// 或 https:// 开头"
 
@@ -192,6 +209,11 @@ index.left_out: "未收录 {count} 个文件：{reason}"
 index.withheld: "{file}：不对外的列已排除：{columns}"
 index.switched_off: "{file}：{count} 条已停用，未收录"
 index.also_asked: "（相似问法：{wordings}）"
+
+inferred.how_to_correct: "有误之处可在 zhisao.yaml 或助手文件的 corrections 里更正"
+inferred.columns: "{file}：{roles}"
+inferred.superseded: "非现行版本：{file}"
+inferred.contact: "联系人工：{contact}"
 
 init.done: "已在 {path} 写入 {written} 个文件，保留了已有的 {kept} 个。"
 
@@ -270,9 +292,11 @@ panel.tools: "工具调用"
 panel.sources: "来源"
 panel.progress: "学习进度"
 panel.empty: "提问后，这里会显示工具调用和引用来源。"
+panel.scope: "范围"
 
 passage.page: "{file} 第 {page} 页"
 passage.slide: "{file} 第 {slide} 张"
+passage.taught: "已教的答案"
 
 picker.history: "历史对话（输入文字可搜索）"
 picker.conversation: "{when} · {count} 条"
@@ -281,6 +305,7 @@ picker.model: "切换服务商"
 picker.erase_title: "删除用户 {user} 的全部对话和档案？"
 picker.keep: "保留"
 picker.erase: "永久删除"
+picker.choose: "请选择"
 
 progress.downloading: "下载 {model} (MB)"
 progress.converting: "转换 {model}（仅首次）"
@@ -339,6 +364,7 @@ search.bad_pattern: "文件模式无效，应写成 *.pdf 或 手册/** 的样�
 search.confidence: "可信程度：{confidence}"
 search.evidence: "证据分：{evidence}"
 search.synonyms: "同义词：{terms}"
+search.scope: "范围：{scope}"
 
 sky.clear: "晴"
 sky.cloudy: "多云"

@@ -3,19 +3,48 @@
 # The same marks serve in every file of this folder:
 #   (a|b)   either; (a|) makes it optional        ^   at the start of the text
 #   …       up to eight characters of a sentence   $   at its end, punctuation aside
+#   #       a number, in digits or Chinese numerals
 # English words match whole. Letter case, full-width forms and traditional characters do not matter.
 # A list in your own copy replaces the list of that name.
 
-asks_for_person: [人工, 真人, human]
-thanks: [谢, 多亏, thank, thanks]
-goodbye: [再见, 拜拜, 晚安, bye, goodbye]
+# A message made only of these lists, and of `padding`, is small talk: no search, and no gap.
+greeting: [你好, 您好, 在吗, 在么, 在不在, 有人吗, 有人在吗, 哈喽, 嗨, 喂, 早上好, 上午好, 中午好, 下午好, 晚上好, 早安, 早, 你是谁, 你能做什么, 你会什么, hi, hello, hey, good (morning|afternoon|evening), anyone there, who are you]
+thanks: [谢谢, 多谢, 感谢, 谢, 多亏, 辛苦, 麻烦你了, 解决了, 搞定, 可以了, 好了, thank you, thanks, thx, cheers, that worked]
+goodbye: [再见, 拜拜, 晚安, 没事了, 没问题了, 就这样, bye, goodbye]
+agreement: [好的, 好, 嗯, 哦, 噢, 行, 收到, 明白, 知道, 了解, 懂, 哈, ok, okay, got it, i see, great, fine]
+venting: [
+  垃圾, 气死, 烦死, 烦, 无语, 服了, 醉了, 坑, 坑爹, 坑人, 差劲, 太差, 差评, 破玩意, 破东西, 破机器, 什么鬼, 什么玩意, 什么破, 失望, 糟心, 恶心, 离谱, 受够, 崩溃, 火大, 呵呵, 唉, 哎, 笨, 傻,
+  再也不买, 后悔, 没用的东西, useless, terrible, awful, rubbish, annoying, so (angry|frustrated), ugh,
+]
+padding: [
+  你们, 你, 您, 我, 这, 那, 真是, 真的, 真, 太, 很, 非常, 好, 死, 了, 啦, 啊, 呀, 吧, 哇, 呢, 的, 也, 是, 个, 人, 亲, 客服, 老师, 东西, 产品, 服务, 什么, 儿, 请, 给, 帮, 快, 赶紧, 马上, 一下, 要, 想, 别说, 别废话,
+  so, very, much, you, there, this, is, a, lot, please, i, want, need, to, me,
+]
 
-# Just before a sign of danger, these cancel it; those of the second list only look as if they did.
-denial: ["(没有|没|无|未)(闻到|看到|出现|)", "(no|not|without) "]
+# These send the user to a person. Anything else that the message asks is still answered.
+asks_for_person:
+  - (转|转接|找|要|接|换|叫|来|呼叫|联系)(一下|个|一个|你们|到|)(人工客服|人工服务|人工|真人|活人|经理|主管|负责人|专人)(客服|)
+  - ^(人工|真人)(客服|服务|)$
+  - (不想|不要|别)(跟|和|用|)机器人
+  - (talk|speak|connect me|transfer me) (to|with) (a |an |the |)(real |live |)(human|person|agent|someone|manager|representative)
+  - ^(human|agent|real person|live agent)( please|)$
+not_for_person: [要人工费, 要人工审, 要人工处理, (找|要)(经理|主管|负责人)(审批|签字|批)]
+complaint:
+  - (我要|我会|我就|再不…就|要去|准备|打算|去|等着被|小心我)…(投诉|举报|起诉|曝光|维权|告你|告他)
+  - (投诉|举报|起诉|曝光|告)(你们|你|他们)
+  - (12315|打12345|消协|消费者协会|消保|黑猫|工商局|市场监管|律师函|法院见)
+  - ^投诉$
+  - (i will|i'll|going to|want to) (sue|complain|report you|file a complaint)
+  - (my lawyer|legal action|trading standards)
+injury: ["(受伤|烫伤|割伤|划伤|砸伤|夹伤|摔伤|烧伤|扎伤|扭伤|电伤|烫到|夹到手|割到|流血|骨折|中毒|晕倒|昏迷|送医|进医院)", "(injured|bleeding|burned|burnt my|cut my|hurt my|got hurt|fainted)"]
+
+# Just before a sign of danger, these cancel it; those of the last list only look as if they did.
+denial: ["(没有|没|无|未|不)(闻到|看到|出现|人|)", "(会不会|防止|避免|预防|防)", "(no|not|without|nobody was|prevent) "]
+denies_list: ["(没有|无)…(和|或|或者|、)"]
 no_denial: [有没有, 有无]
 
 # The message leaves the topic before it.
-new_topic: ["^(对了|另外|顺便|换个|再问|还有个|还有一个)", "^(by the way|another)"]
+new_topic: ["^(对了|另外|顺便|换个|再问|还有个|还有一个)", "^(by the way|another|also)"]
 
 # What was advised has been tried.
 did_not_help:
@@ -25,6 +54,8 @@ did_not_help:
   - (别|其他|其它)(的|)(办法|方法|招|原因|可能)
   - (试过了|都试了|不管用|没效果|没解决|没有用)
   - ^没用
+  - (过|了)(,| |也|都|还是)(没用|不行|没反应)
+  - (no better|no luck|no change|same thing)
   - still (not|does|doesn|won|no|the same)
   - (tried|did) (that|it|those|all)
   - (didn't|didn’t|didnt|did not) (work|help)
@@ -53,3 +84,11 @@ general_nouns: [
   原因, 办法, 方法, 步骤, 时间, 时候, 价格, 区别, 例子, 问题, 情况, 频率, 周期, 方式, 好处, 缺点, 优点, 作用, 影响, 意思,
   代码, 工具, 东西, 地方, 建议, 正常, 清, 洗, 换, 修, 保养, 维护, 处理, 解决, 注意, 使用, 安装, 设置, 操作,
 ]
+
+# A message with a scope's name and otherwise only these gives the scope, and asks nothing new.
+about_scope: [
+  说错, 搞错, 记错, 看错, 打错, 不好意思, 抱歉, 不对, 不是, 其实, 应该, 我们, 我家, 家里, 我, 那么, 那, 这, 如果, 要是, 换成, 改成, 是, 在, 用, 买, 办, 的, 了, 呢, 啊, 呀, 哦, 吧, 话, 个, 边, 款, 台, 型号, 人, 又, 怎么样,
+  sorry, actually, i, meant, mean, have, its, it's, it, is, mine, am, in, at, the, a, and, what about, how about, for, one, "no", not,
+]
+# A reply that chooses by number.
+by_number: ["^(我要|我选|就|选|是|第|number |option |)(第|)#(个|条|项|号|种|)(吧|啊|)$"]

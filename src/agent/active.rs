@@ -41,6 +41,9 @@ impl<'a> ActiveTurn<'a> {
         let recent = session.conversation.map(|id| services.memory.recent(id)).transpose()?;
         let mut recent = recent.unwrap_or_default();
         recent.saved.retain(|saved| Some(saved.id) != session.replacing);
+        // A scope lasts until the user names another.
+        record.dialogue.scope =
+            recent.saved.last().map(|last| last.turn.dialogue.scope.clone()).unwrap_or_default();
         Ok(Self {
             workspace,
             session,

@@ -3,12 +3,13 @@
 use anyhow::{Result, bail};
 
 use super::active::ActiveTurn;
+use super::consult::{self, Consulted};
+use super::handoff;
 use super::model::{self, Request};
 use super::route::Route;
 use super::skill::{Handled, Skill};
-use super::{handoff, search};
-use crate::passage::{Confidence, Passage};
-use crate::text::{self, markdown};
+use crate::answer::Decision;
+use crate::text::{self, locale, markdown};
 use crate::turn::Intent;
 
 pub async fn answer(
@@ -30,50 +31,23 @@ pub async fn answer(
 }
 
 async fn look_up(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
-    // A model that failed midway may have searched already.
-    if turn.record.confidence.is_none() {
-        let searched = search::run(turn, route.request()).await?;
-        if let Some(chat) = turn.chat().filter(|_| searched.confidence != Confidence::None) {
-            let prompt = searched.prompt(
-                turn,
-                &turn.workspace.assistant.prompts.rag,
-                &turn.record.question,
-            )?;
-            return model::ask(turn, chat, &Request::new(turn, prompt)?).await.map(drop);
-        }
+    // A model that failed midway was given this decision already.
+    if let Some(consulted) = turn.scratch.remove::<Consulted>() {
+        consulted.tell(turn);
+        return Ok(());
     }
-    quote_sources(turn, !route.except.is_empty());
-    Ok(())
-}
-
-fn quote_sources(turn: &mut ActiveTurn, is_repeat: bool) {
-    let sources = turn.record.sources.iter().map(|hit| hit.passage.clone());
-    let passages: Vec<(usize, Passage)> = (1..).zip(sources).collect();
-    match (turn.record.confidence.unwrap_or(Confidence::None), passages.split_first()) {
-        (Confidence::None, _) | (_, None) => {
-            turn.say(&t!(if is_repeat { "builtin.exhausted" } else { "builtin.not_covered" }))
-        }
-        (Confidence::Found, Some(((number, best), others))) => {
-            if is_repeat {
-                turn.say(&t!("builtin.next_steps"));
-            }
-            turn.quote(*number, best);
-            if !others.is_empty() {
-                let titles = others.iter().map(|(number, passage)| {
-                    format!(
-                        "\n- {} [{number}]",
-                        markdown::escape(&text::excerpt(passage.title(), 40))
-                    )
-                });
-                turn.say(&(t!("builtin.related") + &titles.collect::<String>()));
-                turn.record.dialogue.offered = others.iter().map(|(number, _)| *number).collect();
-            }
-        }
-        (Confidence::Uncertain, _) => {
-            turn.say(&t!(if is_repeat { "builtin.next_steps" } else { "builtin.closest" }));
-            passages.iter().for_each(|(number, passage)| turn.quote(*number, passage));
-        }
-    }
+    let advice = consult::silently(turn, route).await?;
+    let chat = turn
+        .chat()
+        .filter(|_| !consult::is_for_code(&advice) && advice.decision != Decision::Decline);
+    let (searched, consulted) = consult::show(turn, route, advice);
+    let Some(chat) = chat else {
+        consulted.tell(turn);
+        return Ok(());
+    };
+    let prompt =
+        searched.prompt(turn, &turn.workspace.assistant.prompts.rag, &turn.record.question)?;
+    model::ask(turn, chat, &Request::new(turn, prompt)?).await.map(drop)
 }
 
 async fn make_small_talk(turn: &mut ActiveTurn<'_>) -> Result<()> {
@@ -82,10 +56,21 @@ async fn make_small_talk(turn: &mut ActiveTurn<'_>) -> Result<()> {
         return model::ask(turn, chat, &request).await.map(drop);
     }
     let (message, words) = (text::fold(&turn.record.question), &turn.workspace.words);
+    let scope = markdown::escape(&locale::list(&turn.record.dialogue.scope));
+    let names_scope =
+        !scope.is_empty() && turn.workspace.library.read_scope(&message, &[])?.names_scope;
     turn.say(&match () {
-        _ if words.asks_for_person.are_in(&message) => t!("builtin.human"),
+        // The way to a person follows, and is all that there is to say.
+        _ if words.asks_for_person.are_in(&message) || words.complaint.are_in(&message) => {
+            return Ok(());
+        }
+        _ if names_scope => t!("builtin.scope_noted", scope = scope),
+        _ if words.venting.are_in(&message) => t!("builtin.sorry"),
         _ if words.thanks.are_in(&message) => t!("builtin.welcome"),
         _ if words.goodbye.are_in(&message) => t!("builtin.goodbye"),
+        _ if words.agreement.make_up(&message) && !words.greeting.are_in(&message) => {
+            t!("builtin.go_on")
+        }
         _ => turn.workspace.assistant.introduction.get().clone(),
     });
     Ok(())

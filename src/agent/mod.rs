@@ -4,8 +4,10 @@
 
 mod active;
 mod citations;
+mod consult;
 mod context;
 mod direct;
+mod escalation;
 mod handoff;
 mod history;
 pub mod model;

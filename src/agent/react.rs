@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::active::ActiveTurn;
+use super::consult;
 use super::model::{self, MAX_TOOL_CALLS, Request};
 use super::route::Route;
-use super::search;
 use super::skill::Skill;
 use super::tool::{self, AnyTool};
 use crate::llm::{Call, Chat, Message, ToolSpec};
 use crate::passage::Confidence;
 use crate::text::locale;
-use crate::turn::Intent;
+use crate::turn::{Engine, Intent};
 
 pub struct React<'a> {
     pub chat: &'a Chat,
@@ -23,7 +23,7 @@ pub struct React<'a> {
 
 impl React<'_> {
     pub async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
-        let question = search_first(turn, route).await?;
+        let Some(question) = search_first(turn, route).await? else { return Ok(()) };
         let mut request = Request::new(turn, question)?;
         let mut calls: Vec<Call> = Vec::new();
         loop {
@@ -96,20 +96,26 @@ impl React<'_> {
     }
 }
 
-/// The user's message, with passages if a search is sure of them. That saves a whole request.
-async fn search_first(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<String> {
+/// The user's message, with passages if a search is sure of them, which saves a whole request.
+/// `None` if code has already replied.
+async fn search_first(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Option<String>> {
     let message = turn.record.question.clone();
     if route.intent != Intent::SEARCH {
-        return Ok(message);
+        return Ok(Some(message));
     }
     // If this search fails, so will the model's own, and that one is reported.
-    match search::silently(turn, route.request()).await {
-        Ok(findings) if findings.confidence == Confidence::Found => search::show(
-            turn,
-            &route.query,
-            findings,
-        )
-        .prompt(turn, "prompts/searched.txt", &message),
-        _ => Ok(message),
+    match consult::silently(turn, route).await {
+        Ok(advice) if consult::is_for_code(&advice) => {
+            consult::show(turn, route, advice).1.tell(turn);
+            turn.record.engine = Engine::Builtin;
+            Ok(None)
+        }
+        Ok(advice) if advice.findings.confidence == Confidence::Found => {
+            consult::show(turn, route, advice)
+                .0
+                .prompt(turn, "prompts/searched.txt", &message)
+                .map(Some)
+        }
+        _ => Ok(Some(message)),
     }
 }

@@ -2,8 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::passage::Passage;
-use crate::search::Request;
+use crate::answer::{Inquiry, Link};
 use crate::text;
 use crate::turn::{Intent, Turn};
 
@@ -12,15 +11,29 @@ const SHORT_FOLLOW_UP_CHARS: usize = 12;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     pub intent: Intent,
-    /// The message, made to stand alone.
-    pub query: String,
-    /// Passages that the user says did not help.
-    pub except: Vec<Passage>,
+    /// What to search for, if the intent is to search.
+    pub inquiry: Inquiry,
 }
 
 impl Route {
-    pub(super) fn request(&self) -> Request {
-        Request { except: self.except.clone(), ..Request::new(&self.query) }
+    /// The message, made to stand alone as far as can be said before searching.
+    pub fn query(&self) -> String {
+        let Inquiry { request, link, .. } = &self.inquiry;
+        match link {
+            Link::Alone | Link::Perhaps => request.question.clone(),
+            Link::Continues => format!("{} {}", request.context, request.question),
+            Link::DidNotHelp(_) => request.context.clone(),
+        }
+    }
+
+    /// For a model's own wording of the question, which stands alone.
+    pub fn reword(&mut self, question: String) {
+        let request = &mut self.inquiry.request;
+        if let Link::DidNotHelp(_) = self.inquiry.link {
+            request.context = question;
+        } else {
+            (request.question, self.inquiry.link) = (question, Link::Alone);
+        }
     }
 }
 

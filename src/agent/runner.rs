@@ -18,14 +18,16 @@ use super::session::{Session, Task};
 use super::skill::Skill;
 use super::tool::AnyTool;
 use super::workspace::Workspace;
-use super::{direct, safety, summary};
+use super::{direct, escalation, safety, summary};
+use crate::answer::Inquiry;
 use crate::memory::TurnId;
 use crate::models;
 use crate::net::Failure;
+use crate::passage::Confidence;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Routing;
-use crate::text::locale;
-use crate::turn::{self, Event, Intent, Listener, Outcome, Turn};
+use crate::text::{locale, markdown};
+use crate::turn::{self, Engine, Event, Intent, Listener, Outcome, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
@@ -115,7 +117,7 @@ impl Agent {
 
     async fn obey(&self, turn: &mut ActiveTurn<'_>, intent: Intent) -> Result<()> {
         turn.emit(Event::Routed { intent: intent.clone(), query: None });
-        let route = Route { intent, query: turn.record.question.clone(), except: Vec::new() };
+        let route = Route { intent, inquiry: Inquiry::default() };
         direct::answer(turn, &route, &self.skills).await
     }
 
@@ -126,16 +128,29 @@ impl Agent {
             turn.say(hazard.advice);
         }
         let route = self.route(turn).await?;
+        self.reply(turn, &route).await?;
+        let record = &mut *turn.record;
+        if record.engine != Engine::Builtin
+            && record.outcome == Outcome::Ok
+            && record.confidence == Some(Confidence::Found)
+            && record.document.is_none()
+        {
+            record.dialogue.answer.get_or_insert_with(|| markdown::to_plain(&record.reply));
+        }
+        escalation::conclude(turn)
+    }
+
+    async fn reply(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
         let answered = match (self.workspace.assistant.routing, turn.chat()) {
             (Routing::React, Some(chat)) => {
-                React { chat, tools: &self.tools, skills: &self.skills }.answer(turn, &route).await
+                React { chat, tools: &self.tools, skills: &self.skills }.answer(turn, route).await
             }
-            _ => direct::answer(turn, &route, &self.skills).await,
+            _ => direct::answer(turn, route, &self.skills).await,
         };
         let Err(error) = answered else { return Ok(()) };
         turn.switch_to_builtin(&error.downcast::<Failure>()?);
         // The provider's failure stays the turn's error.
-        if let Err(error) = direct::answer(turn, &route, &self.skills).await {
+        if let Err(error) = direct::answer(turn, route, &self.skills).await {
             turn.say(&format!("{error:#}"));
         }
         Ok(())
@@ -145,13 +160,18 @@ impl Agent {
         let (agent, record, earlier, today) =
             (self.clone(), turn.record.clone(), turn.history.turns.clone(), turn.today);
         let read = move |workspace: &Workspace| {
-            Ok(agent.router.route(workspace, &agent.skills, &record, &earlier, today))
+            agent.router.route(workspace, &agent.skills, &record, &earlier, today)
         };
         let mut route = turn.blocking(read).await?;
         for skill in &self.skills {
             skill.listen(turn, &mut route).await?;
         }
-        let query = (route.intent == Intent::SEARCH).then(|| route.query.clone());
+        let (library, request) = (&self.workspace.library, &route.inquiry.request);
+        turn.record.dialogue.scope = library
+            .catalog()?
+            .names(&library.read_scope(&request.question, &request.scope)?.scopes);
+        turn.record.dialogue.is_pick = request.only.is_some();
+        let query = (route.intent == Intent::SEARCH).then(|| route.query());
         turn.record.dialogue.topic.clone_from(&query);
         turn.emit(Event::Routed { intent: route.intent.clone(), query });
         Ok(route)

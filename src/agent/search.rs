@@ -89,9 +89,10 @@ pub async fn run(turn: &mut ActiveTurn<'_>, request: Request) -> Result<Searched
 }
 
 /// A search that leaves no trace in the turn.
-pub(super) async fn silently(turn: &mut ActiveTurn<'_>, mut request: Request) -> Result<Findings> {
+async fn silently(turn: &mut ActiveTurn<'_>, mut request: Request) -> Result<Findings> {
     // A document needs one passage for each point that it makes.
     request.k = (turn.record.mode == Mode::Report).then_some(1);
+    request.scope.clone_from(&turn.record.dialogue.scope);
     turn.blocking(move |workspace| workspace.search(request)).await
 }
 
@@ -105,7 +106,7 @@ pub(super) fn show(turn: &mut ActiveTurn, query: &str, findings: Findings) -> Se
 
 /// A passage keeps its number for the whole turn, however often it is found.
 fn add_sources(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
-    let Findings { confidence, mut hits, timings_ms, warnings, .. } = findings;
+    let Findings { confidence, mut hits, timings_ms, warnings, scope, reading, .. } = findings;
     warnings.into_iter().for_each(|warning| turn.notify(warning));
     let ranks = hits.iter().map(|hit| (hit.passage.citation(), hit.stages)).collect();
     // A document lists its sources, and must not list one that has nothing to do with it.
@@ -126,9 +127,16 @@ fn add_sources(turn: &mut ActiveTurn, query: String, findings: Findings) -> Sear
 
     let numbered =
         passages.iter().map(|(number, passage)| format!("\n\n{}", passage.numbered(*number)));
+    let scope = (!scope.is_empty()).then(|| format!("\nscope: {}", scope.join(", ")));
+    let within: String =
+        scope.into_iter().chain(reading.year.map(|year| format!("\nedition: {year}"))).collect();
     let outcome = ToolOutcome {
         ok: true,
-        result: format!("confidence: {}{}", confidence.name(), numbered.collect::<String>()),
+        result: format!(
+            "confidence: {}{within}{}",
+            confidence.name(),
+            numbered.collect::<String>()
+        ),
         milliseconds: timings_ms.total as u64,
         ranks,
         timings: Some(timings_ms),

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::services::Services;
 use super::words::Words;
+use crate::answer::{self, Advisor};
 use crate::search::{Findings, Library, Request};
 use crate::settings::Assistant;
 use crate::settings::resources::Resources;
@@ -16,6 +17,7 @@ pub struct Workspace {
     pub assistant: Assistant,
     pub library: Library,
     pub(super) words: Words,
+    answer_words: answer::Words,
     past_searches: OnceLock<Mutex<HashMap<String, Findings>>>,
 }
 
@@ -24,7 +26,19 @@ impl Workspace {
     pub fn open(services: Arc<Services>, assistant: Assistant) -> Result<Self> {
         let library = Library::open(&services.settings, &assistant, services.models.clone())?;
         let words = Words::load(&services.settings.resources)?;
-        Ok(Self { services, assistant, library, words, past_searches: OnceLock::new() })
+        let answer_words = answer::Words::load(&services.settings.resources)?;
+        Ok(Self {
+            services,
+            assistant,
+            library,
+            words,
+            answer_words,
+            past_searches: OnceLock::new(),
+        })
+    }
+
+    pub fn advisor(&self) -> Advisor<'_> {
+        Advisor { library: &self.library, words: &self.answer_words }
     }
 
     pub fn resources(&self) -> &Resources {

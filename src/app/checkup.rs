@@ -19,8 +19,13 @@ pub fn check_up(application: &Application, progress: OnProgress, report: Report)
     report(t!("doctor.config"), check_config(application))?;
     check_provider(application, report)?;
     report(t!("doctor.models"), check_models(&application.models, progress))?;
-    let library = application.library();
-    report(t!("doctor.index"), library.and_then(|library| check_index(&library, progress)))?;
+    match application.library() {
+        Ok(library) => {
+            report(t!("doctor.index"), check_index(&library, progress))?;
+            report(t!("doctor.inferred"), library.inferences().map(|lines| lines.join("\n")))?;
+        }
+        Err(error) => report(t!("doctor.index"), Err(error))?,
+    }
     // A desk that does not open has been reported with the config.
     if let Ok(desk) = application.desk() {
         let mut findings = desk.0.skills.iter().filter_map(|skill| skill.check(&desk.0.workspace));

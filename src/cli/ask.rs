@@ -98,6 +98,10 @@ fn to_json(turn: &Turn) -> Value {
     });
     json!({
         "reply": turn.reply,
+    "answer": turn.dialogue.answer,
+    "choices": turn.dialogue.choices,
+    "escalate": turn.dialogue.escalation.is_some(),
+    "scope": turn.dialogue.scope,
         "outcome": turn.outcome,
         "error": turn.error,
         "engine": turn.engine,

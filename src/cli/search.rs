@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::Search;
 use super::context::{Context, Status};
@@ -24,12 +24,15 @@ pub fn run(context: &Context, options: &Search) -> Result<Status> {
             method: options.method,
             k: options.k,
             files: options.files.clone(),
-            except: Vec::new(),
+            ..Request::default()
         })
     };
     if options.jsonl {
         let failed = |error| json!({"error": error, "confidence": Confidence::None, "hits": [], "timings_ms": Timings::default(), "reranked": []});
-        return lines::answer_each(|Line { query }| Ok(json!(search(query)?)), failed);
+        return lines::answer_each(
+            |Line { query }| Ok(to_json(&search(query)?, options.explain)),
+            failed,
+        );
     }
     let findings = search(lines::message(&options.text)?)?;
     findings.warnings.iter().for_each(|warning| console::tell(warning));
@@ -37,9 +40,25 @@ pub fn run(context: &Context, options: &Search) -> Result<Status> {
     Ok(if findings.confidence == Confidence::None { Status::Lacking } else { Status::Done })
 }
 
+fn to_json(findings: &Findings, explain: bool) -> Value {
+    let mut output = json!(findings);
+    for (at, candidate) in
+        findings.candidates.iter().enumerate().take(findings.hits.len()).filter(|_| explain)
+    {
+        output["hits"][at]["signals"] = json!(candidate.signals);
+        output["hits"][at]["group"] = json!(candidate.group);
+    }
+    output
+}
+
 fn describe(findings: &Findings, explain: bool) -> String {
     let mut lines = vec![t!("search.confidence", confidence = findings.confidence.label())];
+    lines.extend(findings.unknown.iter().map(|name| t!("builtin.unknown", name = name)));
     if explain {
+        lines.extend(
+            (!findings.scope.is_empty())
+                .then(|| t!("search.scope", scope = locale::list(&findings.scope))),
+        );
         lines.extend(
             findings
                 .evidence

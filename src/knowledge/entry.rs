@@ -38,6 +38,8 @@ pub enum Shape {
     Row,
     /// A row of a short table with many columns, whose cells are worth matching one by one.
     WideRow,
+    /// A row for one range of amounts, in a short table of them.
+    Band,
     /// A row about one customer, which only its key may find.
     Record,
 }
@@ -68,6 +70,21 @@ pub struct Part {
 }
 
 impl Entry {
+    /// An answer that the desk typed.
+    pub fn taught(question: &str, answer: &str) -> Self {
+        let passage = Passage {
+            text: format!("{question}\n{answer}"),
+            lead: Some(question.to_owned()),
+            ..Passage::default()
+        };
+        Self {
+            passage,
+            wordings: vec![question.to_owned()],
+            shape: Shape::Question,
+            ..Self::default()
+        }
+    }
+
     pub fn lead(&self) -> Option<&str> {
         self.wordings.first().map(String::as_str)
     }
@@ -108,7 +125,7 @@ impl Entry {
 
     pub fn parts(&self) -> Vec<Part> {
         let mut parts = match self.shape {
-            Shape::Row | Shape::WideRow | Shape::Record => {
+            Shape::Row | Shape::WideRow | Shape::Band | Shape::Record => {
                 let part = |field: &Field| Part {
                     text: field.labelled(),
                     is_step: false,
@@ -142,6 +159,10 @@ impl Entry {
                     .to_owned()
             }
             Shape::Item => passage::without_marker(self.passage.body()).to_owned(),
+            // A heading with nothing under it says nothing.
+            _ if self.passage.text.starts_with('#') && !self.passage.text.contains('\n') => {
+                String::new()
+            }
             _ => self.passage.body().to_owned(),
         }
     }
@@ -185,7 +206,7 @@ impl Entry {
         };
         let parts: Vec<String> = match self.shape {
             Shape::Record => return Vec::new(),
-            Shape::Row => vec![self.passage.text.clone()],
+            Shape::Row | Shape::Band => vec![self.passage.text.clone()],
             _ => self.parts().into_iter().map(in_context).collect(),
         };
         self.all_wordings().map(|wording| without_number(wording).to_owned()).chain(parts).collect()

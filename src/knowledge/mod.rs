@@ -1,5 +1,6 @@
 //! From a folder of files to entries: finding the files, reading each into one model, and splitting.
 
+pub mod catalog;
 mod child;
 mod columns;
 mod converter;
@@ -14,7 +15,7 @@ mod split;
 mod tables;
 mod typed;
 
-pub use entry::{Entry, Shape};
+pub use entry::{Entry, Field, Part, Shape, without_number};
 pub use formats::Format;
 pub use formats::delimited::rows as delimited_rows;
 pub use formats::workbook::raw_sheets;

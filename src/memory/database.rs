@@ -11,8 +11,10 @@ use rusqlite_migration::{M, Migrations};
 use crate::files;
 use crate::user::UserId;
 
+pub const FILE: &str = "users.db";
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1.sql"))];
+const MIGRATIONS: &[M] =
+    &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 
 /// Users never see each other's state, and each assistant has its own.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -32,7 +34,7 @@ pub struct Memory(Mutex<Connection>);
 impl Memory {
     pub fn open(data_folder: &Path) -> Result<Self> {
         files::create_folder(data_folder)?;
-        let path = data_folder.join("users.db");
+        let path = data_folder.join(FILE);
         // Two copies starting together must not both migrate.
         let migrating = files::lock_file(&data_folder.join("users.lock"))?;
         migrating.lock()?;

@@ -5,10 +5,12 @@
 mod conversations;
 mod database;
 mod gaps;
+mod lessons;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};
 pub use database::{Memory, Owner};
 pub use gaps::Gap;
+pub use lessons::{Anchor, Lesson, LessonSource, Target};
 
 #[cfg(test)]
 mod tests;

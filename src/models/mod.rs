@@ -8,6 +8,7 @@ mod local;
 mod network;
 mod onnx;
 mod ort_adapter;
+pub mod ridge;
 pub mod vectors;
 mod vocabulary;
 

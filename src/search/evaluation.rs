@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::library::Library;
-use super::pipeline::{Method, Request};
+use super::request::{Method, Request};
 use crate::passage::Confidence;
 use crate::progress::{OnProgress, Stage};
 use crate::text;

@@ -1,25 +1,21 @@
-//! Merges the keyword and vector rankings by score. Merging by rank lets the weaker list drag the
-//! stronger one down.
+//! Merges the keyword and vector rankings by score, to choose what is worth a closer look. Merging
+//! by rank lets the weaker list drag the stronger one down.
 
 use std::collections::BTreeMap;
 
 use super::store::PassageId;
 use crate::passage::{Placing, Stages};
 
-// For the best keyword score, a cosine and a logit. On the measured questions, moving any of these
-// by a third changed hit@3 by 0.03 at most.
-const KEYWORD_WEIGHT: f32 = 4.0;
-const VECTOR_WEIGHT: f32 = 8.0;
-const RERANK_WEIGHT: f32 = 0.3;
-
+/// A cosine counts this many times the share of the best keyword score.
+const VECTOR_WEIGHT: f32 = 2.0;
 /// The least share of a full match that counts as a perfect keyword score.
 const KEYWORD_FLOOR: f32 = 0.2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
+pub struct Proposal {
     pub id: PassageId,
-    pub score: f32,
     pub stages: Stages,
+    /// Its keyword score as a share of the best.
+    pub keyword_share: f32,
 }
 
 /// Both lists are best first, and so is the result. `full_match` is the BM25 score of a passage
@@ -28,7 +24,7 @@ pub fn fuse(
     keyword: &[(PassageId, f32)],
     full_match: f32,
     vector: &[(PassageId, f32)],
-) -> Vec<Candidate> {
+) -> Vec<Proposal> {
     let mut stages: BTreeMap<PassageId, Stages> = BTreeMap::new();
     for (rank, (id, score)) in (1..).zip(keyword) {
         stages.entry(*id).or_default().keyword = Some(Placing { rank, score: *score });
@@ -40,38 +36,28 @@ pub fn fuse(
     // that means little. The floor keeps that score from counting as a perfect match.
     let best = keyword.first().map_or(0.0, |(_, score)| *score);
     let scale = best.max(full_match * KEYWORD_FLOOR).max(f32::EPSILON);
-    let candidates = stages.into_iter().map(|(id, stages)| {
-        let score_in = |stage: Option<Placing>| stage.map_or(0.0, |placing| placing.score);
-        let score = KEYWORD_WEIGHT * score_in(stages.keyword) / scale
-            + VECTOR_WEIGHT * score_in(stages.vector);
-        Candidate { id, score, stages }
-    });
-    let mut candidates: Vec<Candidate> = candidates.collect();
-    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    if !keyword.is_empty() && !vector.is_empty() {
-        for (rank, candidate) in (1..).zip(&mut candidates) {
-            candidate.stages.fused = Some(Placing { rank, score: candidate.score });
-        }
-    }
-    candidates
-}
-
-/// Blends in the reranker's logits, one for each of the leading candidates. Alone, the reranker
-/// does badly on long, rambling questions.
-pub fn blend(candidates: &mut [Candidate], logits: &[f32]) {
-    for (candidate, logit) in candidates.iter_mut().zip(logits) {
-        let rank = 1 + logits.iter().filter(|other| *other > logit).count();
-        candidate.stages.rerank = Some(Placing { rank, score: *logit });
-        candidate.score += RERANK_WEIGHT * logit;
-    }
+    let mut proposals: Vec<Proposal> = (stages.into_iter())
+        .map(|(id, stages)| Proposal {
+            id,
+            stages,
+            keyword_share: stages.keyword.map_or(0.0, |by| by.score / scale),
+        })
+        .collect();
+    // A passage that has no vector yet is taken to be as near as the tenth that has.
+    let usual = vector.get(9).or(vector.last()).map_or(0.0, |(_, cosine)| *cosine);
+    let score = |proposal: &Proposal| {
+        proposal.keyword_share + VECTOR_WEIGHT * proposal.stages.vector.map_or(usual, |by| by.score)
+    };
+    proposals.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    proposals
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn order(candidates: &[Candidate]) -> Vec<PassageId> {
-        candidates.iter().map(|candidate| candidate.id).collect()
+    fn order(proposals: &[Proposal]) -> Vec<PassageId> {
+        proposals.iter().map(|proposal| proposal.id).collect()
     }
 
     #[test]
@@ -84,5 +70,10 @@ mod tests {
     #[test]
     fn a_stray_keyword_match_does_not_outweigh_meaning() {
         assert_eq!(order(&fuse(&[(1, 2.0)], 100.0, &[(2, 0.7), (1, 0.4)])), [2, 1]);
+    }
+
+    #[test]
+    fn a_passage_that_is_not_embedded_yet_can_still_lead() {
+        assert_eq!(order(&fuse(&[(1, 20.0), (2, 2.0)], 20.0, &[(2, 0.6), (3, 0.5)]))[0], 1);
     }
 }

@@ -10,6 +10,7 @@ use super::keyword::KeywordIndex;
 use super::store::{Store, meta};
 use super::vector::VectorIndex;
 use crate::files;
+use crate::knowledge::catalog::Catalog;
 
 const DATABASE: &str = "index.db";
 
@@ -20,6 +21,7 @@ pub struct Index {
     store: Mutex<Store>,
     keyword: Reader<KeywordIndex>,
     vector: Reader<VectorIndex>,
+    catalog: Reader<Catalog>,
 }
 
 impl Index {
@@ -46,6 +48,7 @@ impl Index {
             store: Mutex::new(store),
             keyword,
             vector,
+            catalog: Reader::default(),
         })
     }
 
@@ -70,6 +73,18 @@ impl Index {
             return Ok(None);
         };
         self.keyword.at(&generation, || KeywordIndex::open(&self.keyword_folder())).map(Some)
+    }
+
+    /// Empty until the first sync has published one.
+    pub fn catalog(&self) -> Result<Arc<Catalog>> {
+        let store = self.store();
+        self.catalog.at(&store.meta(meta::CATALOG_SOURCES)?.unwrap_or_default(), || {
+            Ok(store
+                .meta(meta::CATALOG)?
+                .map(|json| serde_json::from_str(&json))
+                .transpose()?
+                .unwrap_or_default())
+        })
     }
 
     /// `None` until a sync has published one whose vectors came from this model.

@@ -1,14 +1,18 @@
 //! What a library made of its folder, for a person to look at.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use jiff::Timestamp;
+
 use super::library::Library;
+use super::store::meta;
 use crate::files;
 use crate::knowledge::{self, Contents, Entry, Shape, TableFindings};
 use crate::passage::Passage;
+use crate::text::{self, day, locale};
 
 const ENTRIES_EACH_WAY: u32 = 12;
 
@@ -65,6 +69,53 @@ impl Library {
         counts.insert(t!("left_out.blank"), self.index.store().blank_file_count()?);
         counts.retain(|_, count| *count > 0);
         Ok(counts)
+    }
+
+    /// The entries in force that hold a phrase, whatever its case, width or spacing.
+    pub fn holding(&self, phrase: &str) -> Result<Vec<Passage>> {
+        let squeezed = |text: &str| text::fold(text).split_whitespace().collect::<String>();
+        let (phrase, mut seen) =
+            (squeezed(phrase), self.catalog()?.excluded(&[], day::today(), None));
+        let mut found = Vec::new();
+        self.index.store().each_file(&mut |_, entries| {
+            let holding = entries.iter().filter(|(_, entry)| {
+                entry.shape != Shape::Record && squeezed(&entry.passage.text).contains(&phrase)
+            });
+            found.extend(
+                holding.filter(|(id, _)| seen.insert(*id)).map(|(_, entry)| entry.passage.clone()),
+            );
+        })?;
+        Ok(found)
+    }
+
+    pub fn changed_at(&self) -> Result<Option<Timestamp>> {
+        Ok(self.index.store().meta(meta::CHANGED_AT)?.map(|written| written.parse()).transpose()?)
+    }
+
+    /// What was inferred, a line for each thing, so that the desk can correct it.
+    pub fn inferences(&self) -> Result<Vec<String>> {
+        let (catalog, today) = (self.catalog()?, day::today());
+        let mut kinds: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        catalog
+            .scopes
+            .iter()
+            .for_each(|scope| kinds.entry(scope.kind).or_default().push(&scope.name));
+        let mut lines = vec![t!("inferred.how_to_correct")];
+        lines.extend(
+            kinds.into_values().map(|names| t!("search.scope", scope = locale::list(names))),
+        );
+        for (file, findings) in self.table_findings()? {
+            let roles =
+                findings.roles.iter().map(|(name, role)| format!("{name} = {}", role.name()));
+            lines.push(t!("inferred.columns", file = file, roles = locale::list(roles)));
+            lines.extend(findings.omissions(&file));
+        }
+        let superseded: BTreeSet<&str> = catalog.superseded(today, None).into_iter().collect();
+        lines.extend(superseded.into_iter().map(|file| t!("inferred.superseded", file = file)));
+        lines.extend(
+            catalog.contact(&[], today).map(|contact| t!("inferred.contact", contact = contact)),
+        );
+        Ok(lines)
     }
 
     /// For each file with a table whose columns were recognised.

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use tantivy::collector::{FilterCollector, TopDocs};
@@ -14,7 +13,7 @@ use tantivy::schema::{
 use tantivy::{Index, IndexWriter, ReloadPolicy, Searcher, TantivyDocument};
 
 use super::analysis::{self, Term};
-use super::store::{PassageId, Store, meta};
+use super::store::{Admits, PassageId, Store, meta};
 use crate::knowledge::{Entry, Shape};
 use crate::{files, text};
 
@@ -81,11 +80,6 @@ impl KeywordIndex {
         self.rarity_among(1)
     }
 
-    /// Whether so many passages have it that the corpus as a whole is about it.
-    pub fn is_common(&self, term: &str) -> bool {
-        self.passages_with(Part::Text, term) > self.searcher.num_docs() / 50
-    }
-
     fn rarity_among(&self, passage_count: u64) -> f32 {
         let (all, with) = (self.searcher.num_docs() as f32, passage_count as f32);
         (1.0 + ((all - with).max(0.0) + 0.5) / (with + 0.5)).ln()
@@ -96,7 +90,7 @@ impl KeywordIndex {
         &self,
         clauses: &[Clause],
         limit: usize,
-        only: Option<Arc<HashSet<PassageId>>>,
+        admits: Option<Admits>,
     ) -> Result<Vec<(PassageId, f32)>> {
         let mut present: Vec<(u64, &Clause)> = clauses
             .iter()
@@ -119,11 +113,10 @@ impl KeywordIndex {
         });
         let query = BooleanQuery::union(queries.collect());
         let best = TopDocs::with_limit(limit).order_by_score();
-        let found = match only {
-            Some(ids) => self.searcher.search(
-                &query,
-                &FilterCollector::new(ID.into(), move |id: u64| ids.contains(&id), best),
-            ),
+        let found = match admits {
+            Some(admits) => self
+                .searcher
+                .search(&query, &FilterCollector::new(ID.into(), move |id: u64| admits(id), best)),
             None => self.searcher.search(&query, &best),
         };
         let hits = found?.into_iter().filter_map(|(score, address)| {

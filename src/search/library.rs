@@ -6,24 +6,30 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
+use super::fit::Fits;
 use super::index::Index;
 use super::priority::Priority;
-use super::query::QueryWords;
+use super::query::Vocabulary;
 use super::synonyms::Synonyms;
 use super::vector;
-use crate::knowledge::{self, Links, Reader};
+use crate::knowledge::catalog::{self, Catalog, Reading};
+use crate::knowledge::{self, Entry, Links, Reader};
+use crate::memory::LessonSource;
 use crate::models::Models;
-use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
+use crate::settings::{Assistant, Inferences, Retrieval, Settings, Thresholds};
 use crate::{files, text};
 
 /// One corpus, ready to be searched from any thread.
 pub struct Library {
     pub corpus: PathBuf,
     pub models: Arc<Models>,
-    pub synonyms: Synonyms,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) scope_words: catalog::Words,
+    pub(super) corrections: Inferences,
+    pub(super) fits: Fits,
+    pub(super) lessons: LessonSource,
     pub(super) links: Links,
     pub(super) reader: Reader,
-    pub(super) words: QueryWords,
     pub(super) retrieval: Retrieval,
     /// The assistant's own, which win over the model's and the general ones.
     pub(super) thresholds: Option<Thresholds>,
@@ -51,18 +57,58 @@ impl Library {
         let from_file = assistant.synonyms.as_ref().map(|file| settings.resources.yaml(file));
         let mut synonyms: IndexMap<_, _> = from_file.transpose()?.unwrap_or_default();
         synonyms.extend(assistant.own_synonyms.clone());
+        // What one assistant was taught must not reach another, so each has an index of its own.
+        let indexes = settings.folders.data.join("indexes");
+        let mut index = Index::open(&indexes.join(index_name(&corpus, &assistant.name)))?;
+        // Release 1 named an index by its folder alone.
+        index.was_discarded |=
+            std::fs::remove_dir_all(indexes.join(index_name(&corpus, ""))).is_ok();
         Ok(Self {
-            index: Index::open(&settings.folders.data.join("indexes").join(index_name(&corpus)))?,
+            index,
             corpus,
             models,
             links,
             reader,
-            synonyms: Synonyms::new(synonyms)?,
-            words: settings.resources.yaml("config/words/search.yaml")?,
+            vocabulary: Vocabulary {
+                words: settings.resources.yaml("config/words/search.yaml")?,
+                synonyms: Synonyms::new(synonyms)?,
+                spoken: Synonyms::new(settings.resources.yaml("config/words/spoken.yaml")?)?,
+            },
+            scope_words: catalog::Words::load(&settings.resources)?,
+            corrections: assistant.corrections.clone(),
+            fits: Fits::load(&settings.resources)?,
+            lessons: LessonSource {
+                data_folder: settings.folders.data.clone(),
+                assistant: assistant.name.clone(),
+            },
             retrieval: settings.retrieval.clone(),
             thresholds: assistant.confidence,
             priority: Priority::default(),
         })
+    }
+
+    pub fn catalog(&self) -> Result<Arc<Catalog>> {
+        self.index.catalog()
+    }
+
+    /// What a message says about scope, given the names of those in use.
+    pub fn read_scope(&self, message: &str, in_use: &[String]) -> Result<Reading> {
+        Ok(self.catalog()?.read(message, in_use, &self.scope_words))
+    }
+
+    pub fn entry(&self, id: u64) -> Result<Option<Entry>> {
+        self.index.store().entry(id, &|_| true)
+    }
+
+    /// Whether evidence is at least halfway from `none` to `found`.
+    pub fn is_promising(&self, evidence: f32) -> bool {
+        let Thresholds { found, none } = self.thresholds.unwrap_or(self.retrieval.confidence);
+        evidence >= found.midpoint(none)
+    }
+
+    /// The documents' terms for the everyday phrases in folded text, by the assistant's own file.
+    pub fn manual_terms(&self, folded: &str) -> Vec<&str> {
+        self.vocabulary.synonyms.manual_terms(folded)
     }
 
     /// Whether any sync, now or earlier, has published an index.
@@ -92,8 +138,10 @@ impl Library {
     }
 }
 
-fn index_name(corpus: &Path) -> String {
+fn index_name(corpus: &Path, assistant: &str) -> String {
     let label = files::safe_name(&corpus.file_name().unwrap_or_default().to_string_lossy());
-    let hash = blake3::hash(corpus.as_os_str().as_encoded_bytes()).to_hex();
+    let hash =
+        blake3::hash(&[corpus.as_os_str().as_encoded_bytes(), assistant.as_bytes()].concat())
+            .to_hex();
     format!("{}-{}", text::first_chars(&label, 20), &hash[..12])
 }

@@ -1,127 +1,108 @@
-//! One search: keywords and vectors, fused, reranked and judged.
+//! One search: within scope, by keywords and vectors, measured, reranked and judged.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
+use anyhow::{Context, Result};
 
-use super::confidence::{self, Judge};
-use super::fusion::{self, Candidate};
-use super::keyword::Part;
+use super::candidate::Candidate;
+use super::classify::classify;
+use super::coverage::Coverage;
+use super::exact::{self, CERTAIN, Codes, RULED_OUT};
+use super::fit::{self, Stages};
+use super::fusion::Proposal;
+use super::gather::{Gatherer, timed};
 use super::library::Library;
 use super::query::Query;
+use super::request::{Findings, Method, Request};
 use super::store::PassageId;
-use crate::knowledge::Entry;
-use crate::passage::{Confidence, Hit, Passage, Timings};
+use crate::knowledge::catalog::{Catalog, Reading};
+use crate::passage::{self, Placing, Timings};
 use crate::settings::Thresholds;
+use crate::text::day;
 use crate::{models, text, turn};
 
 /// Of a longer question, the models and the keyword search read this much from each end.
 const QUERY_END_CHARS: usize = 150;
-/// How many passages each of the first two stages proposes.
-const DEPTH: usize = 100;
-
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// BM25 alone; loads no model
-    Keyword,
-    /// Embeddings alone
-    Vector,
-    /// Both, fused
-    Hybrid,
-    /// Hybrid, then reranked
-    #[default]
-    Rerank,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub question: String,
-    pub method: Method,
-    /// `None` means the configured number.
-    pub k: Option<usize>,
-    /// A glob that a file's path, or just its name, must match.
-    pub files: Option<String>,
-    /// Passages that the user has already been given.
-    pub except: Vec<Passage>,
-}
-
-impl Request {
-    pub fn new(question: impl Into<String>) -> Self {
-        Self { question: question.into(), ..Self::default() }
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Findings {
-    pub confidence: Confidence,
-    /// What `confidence` was judged from; `None` when there are no hits.
-    pub evidence: Option<f32>,
-    pub hits: Vec<Hit>,
-    pub timings_ms: Timings,
-    /// The texts that the reranker scored.
-    pub reranked: Vec<String>,
-    /// What the synonym file added to the question.
-    pub synonyms: Vec<String>,
-    /// Stages that failed and were left out.
-    pub warnings: Vec<String>,
-}
+/// The reranker seldom lifts a candidate that trails by more than this, or is further down.
+const RERANKED_MARGIN: f32 = 4.0;
+const MOST_RERANKED: usize = 8;
 
 impl Library {
     /// Uses whichever stages are ready: without models, this is a keyword search.
-    pub fn search(&self, request: &Request) -> Result<Findings> {
+    pub(super) fn search_once(&self, request: &Request) -> Result<Findings> {
         let started = Instant::now();
         let _ahead_of_indexing = self.priority.claim();
-        let query = Query::new(&trimmed(&request.question)?, &self.synonyms, &self.words);
-        let keyword_index = self.index.keyword()?.with_context(|| t!("index.not_ready"))?;
-        let is_wanted = file_filter(request.files.as_deref())?;
-        let only = request
-            .files
-            .as_ref()
-            .map(|_| self.index.store().passage_ids_in(&is_wanted).map(Arc::new))
-            .transpose()?;
-        let (mut timings, mut warnings) = (Timings::default(), Vec::new());
-
-        let (mut by_keyword, mut full_match) = (Vec::new(), 0.0);
-        if request.method != Method::Vector {
-            by_keyword = timed(&mut timings.keyword, || {
-                let clauses = query.clauses(&keyword_index);
-                let in_text = clauses.iter().filter(|clause| clause.part == Part::Text);
-                full_match =
-                    in_text.map(|clause| clause.weight * keyword_index.rarity(&clause.term)).sum();
-                keyword_index.search(&clauses, DEPTH, only.clone())
-            })?;
-        }
-        let by_vector = match self.by_vector(
-            request.method,
-            &query,
-            only.as_deref(),
-            &by_keyword,
-            &mut timings,
-        ) {
-            Ok(ranking) => ranking,
-            Err(error) if request.method == Method::Vector => return Err(error),
-            Err(error) => {
-                warnings.push(models::no_embedder(&error));
-                Vec::new()
-            }
+        let (question, catalog) = (trimmed(&request.question)?, self.catalog()?);
+        let reading = self.read_scope(&question, &request.scope)?;
+        let has_subject =
+            reading.rest.contains(char::is_alphanumeric) || !request.context.is_empty();
+        let query = Query::new(
+            if has_subject { &reading.rest } else { &question },
+            &request.context,
+            &self.vocabulary,
+        );
+        let keywords = self.index.keyword()?.with_context(|| t!("index.not_ready"))?;
+        let mut gatherer = Gatherer {
+            library: self,
+            request,
+            query: &query,
+            keywords: &keywords,
+            timings: Timings::default(),
+            warnings: Vec::new(),
         };
+        let (today, k) = (day::today(), request.k.unwrap_or(self.retrieval.k));
 
-        let k = request.k.unwrap_or(self.retrieval.k);
-        let reranker = self.models.reranker().filter(|_| request.method == Method::Rerank);
-        let rerank_count = if reranker.is_some() { self.retrieval.rerank_candidates } else { 0 };
-        let fused = fusion::fuse(&by_keyword, full_match, &by_vector);
-        let (mut candidates, chunks) =
-            self.load(fused, k.max(rerank_count), &is_wanted, &request.except)?;
+        let (chosen, unknown_key) = self.chosen_exactly(request, &catalog)?;
+        let is_chosen = chosen.is_some();
+        let meaning = gatherer.meaning()?;
+        let proposals = match chosen {
+            Some(ids) => ids
+                .into_iter()
+                .map(|id| Proposal { id, stages: passage::Stages::default(), keyword_share: 1.0 })
+                .collect(),
+            None => gatherer.propose(
+                meaning.as_ref(),
+                catalog.excluded(&reading.scopes, today, reading.year),
+            )?,
+        };
+        let superseded = catalog.superseded(today, reading.year);
+        let is_allowed = |file: &str| is_chosen || !superseded.contains(file);
+        let mut candidates = gatherer.load(proposals, meaning.as_ref(), k, &is_allowed)?;
+        let Gatherer { mut timings, mut warnings, .. } = gatherer;
 
-        let mut reranked: Vec<String> =
-            chunks.iter().take(rerank_count).map(|c| text::normalize(&c.searched_text())).collect();
-        if let Some(reranker) = reranker.filter(|_| !reranked.is_empty()) {
-            match timed(&mut timings.rerank, || reranker.score(&query.text, &reranked)) {
-                Ok(logits) => fusion::blend(&mut candidates, &logits),
+        let reranker =
+            self.models.reranker().filter(|_| request.method == Method::Rerank && !is_chosen);
+        let query_vector = meaning.as_ref().map_or(&[][..], |(vector, _)| vector);
+        let coverage = Coverage::new(&query, &keywords, meaning.is_some());
+        candidates
+            .iter_mut()
+            .for_each(|candidate| candidate.measure(&query, &coverage, query_vector));
+        fill_in_cosines(&mut candidates);
+        relate(&mut candidates, &catalog, &reading);
+        classify(&mut candidates, &query.text, query_vector);
+        let mut stages = match (request.method, &meaning) {
+            (Method::Vector, _) => Stages::Vector,
+            (_, Some(_)) => Stages::Hybrid,
+            (_, None) => Stages::Keyword,
+        };
+        self.fits.of(stages)?.rank(&mut candidates);
+        for (rank, candidate) in (1..).zip(&mut candidates).filter(|_| stages == Stages::Hybrid) {
+            candidate.stages.fused = Some(Placing { rank, score: candidate.score });
+        }
+
+        let mut reranked = Vec::new();
+        if let Some(reranker) = reranker.filter(|_| !candidates.is_empty()) {
+            reranked = self.contenders(&candidates).map(Candidate::excerpt).collect();
+            match timed(&mut timings.rerank, || reranker.score(&query.expanded(), &reranked)) {
+                Ok(logits) => {
+                    add_logits(&mut candidates, &logits);
+                    stages = if stages == Stages::Hybrid {
+                        Stages::Rerank
+                    } else {
+                        Stages::KeywordRerank
+                    };
+                    self.fits.of(stages)?.rank(&mut candidates);
+                }
                 Err(error) => {
                     warnings.push(models::no_reranker(&error));
                     reranked.clear();
@@ -129,33 +110,79 @@ impl Library {
             }
         }
 
-        let hits = candidates.into_iter().zip(chunks);
-        let mut hits: Vec<Hit> = hits
-            .map(|(Candidate { score, stages, .. }, chunk)| Hit {
-                passage: chunk.passage,
-                score,
-                stages,
+        let codes = Codes::in_question(&query.content, &self.scope_words);
+        candidates.sort_by_cached_key(|candidate| codes.are_missed_by(candidate));
+        let is_same_wording = request.context.is_empty()
+            && exact::promote_same_wording(&mut candidates, [&question, &query.text]);
+        // An unknown model may be told what holds for all, and never what holds for another.
+        let unknown_scope = reading.unknown.as_ref().filter(|(_, like)| {
+            candidates.first().is_some_and(|best| {
+                scopes_of(best, &catalog).iter().any(|label| catalog.are_alike(*label, *like))
             })
-            .collect();
-        // Scores compare only among the reranked, or among the rest.
-        hits.sort_by(|a, b| {
-            let reranked_first = b.stages.rerank.is_some().cmp(&a.stages.rerank.is_some());
-            reranked_first.then(b.score.total_cmp(&a.score)).then_with(|| a.passage.cmp(&b.passage))
         });
-        hits.truncate(k);
-        let judge = Judge { query: &query, synonyms: &self.synonyms, index: &keyword_index };
-        let evidence =
-            hits.first().map(|best| judge.evidence(best, request.method != Method::Vector));
+        let unknown = unknown_key.or(unknown_scope.map(|(name, _)| name.clone()));
+        let log_odds = self.fits.of(stages)?.log_odds(&candidates).map(|fitted| match () {
+            _ if unknown.is_some() || candidates[0].parts.is_empty() && !is_chosen => {
+                fitted.min(RULED_OUT)
+            }
+            _ if is_chosen || is_same_wording => fitted.max(CERTAIN),
+            _ if codes.are_missed_by(&candidates[0]) => fitted.min(codes.ceiling(&keywords)),
+            _ => fitted,
+        });
+        let evidence = log_odds.map(fit::evidence);
         timings.total = started.elapsed().as_secs_f64() * 1000.0;
         Ok(Findings {
-            confidence: confidence::level(evidence, self.thresholds(!reranked.is_empty())),
+            confidence: fit::level(evidence, self.thresholds(!reranked.is_empty())),
+            probability: log_odds.map(|log_odds| 1.0 / (1.0 + (-log_odds).exp())),
             evidence,
-            hits,
+            hits: candidates
+                .iter()
+                .take(if unknown.is_some() { 0 } else { k })
+                .map(Candidate::hit)
+                .collect(),
+            scope: catalog.names(&reading.scopes),
+            unknown,
             timings_ms: timings,
             reranked,
+            model_query: query.expanded(),
             synonyms: query.manual_terms,
             warnings,
+            candidates,
+            reading,
+            catalog: catalog.clone(),
         })
+    }
+
+    /// The entries that the user picked or gave a key for, and any key that finds none.
+    fn chosen_exactly(
+        &self,
+        request: &Request,
+        catalog: &Catalog,
+    ) -> Result<(Option<Vec<PassageId>>, Option<String>)> {
+        let store = self.index.store();
+        if let Some(passage) = &request.only {
+            return Ok((Some(Vec::from_iter(store.id_of(passage)?)), None));
+        }
+        let keys_in = |text: &str| {
+            text::keys(&text::fold(text))
+                .into_iter()
+                .filter(|key| catalog.resembles_key(key))
+                .collect::<Vec<_>>()
+        };
+        let keys = Some(keys_in(&request.question))
+            .filter(|own| !own.is_empty())
+            .unwrap_or_else(|| keys_in(&request.context));
+        let ids =
+            keys.iter().map(|key| store.ids_with_key(key)).collect::<Result<Vec<_>>>()?.concat();
+        let unknown = keys.first().filter(|_| ids.is_empty()).map(|key| key.to_uppercase());
+        Ok(((!keys.is_empty()).then_some(ids), unknown))
+    }
+
+    fn contenders<'a>(&self, ranked: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
+        let near = ranked
+            .iter()
+            .take_while(|candidate| ranked[0].score - candidate.score < RERANKED_MARGIN);
+        near.take(self.retrieval.rerank_candidates.min(MOST_RERANKED))
     }
 
     fn thresholds(&self, reranked: bool) -> Thresholds {
@@ -163,57 +190,71 @@ impl Library {
             self.models.reranker().filter(|_| reranked).and_then(|reranker| reranker.thresholds());
         self.thresholds.or(of_model).unwrap_or(self.retrieval.confidence)
     }
+}
 
-    fn by_vector(
-        &self,
-        method: Method,
-        query: &Query,
-        only: Option<&HashSet<PassageId>>,
-        by_keyword: &[(PassageId, f32)],
-        timings: &mut Timings,
-    ) -> Result<Vec<(PassageId, f32)>> {
-        let embedder = self.models.embedder().filter(|_| method != Method::Keyword);
-        let index = embedder.map(|embedder| self.index.vector(&embedder.id)).transpose()?.flatten();
-        let (Some(embedder), Some(index)) = (embedder, index) else {
-            ensure!(method != Method::Vector, t!("index.no_vectors"));
-            return Ok(Vec::new());
+/// Its labels, and the scopes that have a column in its row.
+fn scopes_of(candidate: &Candidate, catalog: &Catalog) -> Vec<usize> {
+    let columns =
+        candidate.entry.value_fields().flat_map(|field| catalog.spellings.named_in(&field.name));
+    catalog.labels(candidate.id).iter().copied().chain(columns).collect()
+}
+
+/// Marks what is meant for the scope in use, and which candidates are no rivals of each other.
+fn relate(candidates: &mut [Candidate], catalog: &Catalog, reading: &Reading) {
+    let answers: Vec<String> =
+        candidates.iter().map(|candidate| text::bare(&candidate.entry.body())).collect();
+    for at in 0..candidates.len() {
+        let (earlier, [candidate, ..]) = candidates.split_at_mut(at) else { continue };
+        let twins = catalog.twins(candidate.id);
+        let is_same = |other: &Candidate, answer: &String| {
+            let are_asked_alike = || {
+                other
+                    .entry
+                    .lead()
+                    .zip(candidate.entry.lead())
+                    .is_some_and(|(a, b)| text::likeness(a, b) > 0.7)
+            };
+            twins.contains(&other.id)
+                || *answer == answers[at]
+                || text::likeness(answer, &answers[at]) > 0.5 && are_asked_alike()
         };
-        let vector = timed(&mut timings.embed, || embedder.queries(&[&query.expanded()]))?.concat();
-        timed(&mut timings.vector, || {
-            index.search(&vector, DEPTH, only, by_keyword.iter().map(|(id, _)| *id))
-        })
+        let same = earlier.iter().zip(&answers).find(|(other, answer)| is_same(other, answer));
+        candidate.group = same.map_or(candidate.id, |(other, _)| other.group);
+        let is_in_use =
+            |scopes: Vec<usize>| scopes.iter().any(|scope| reading.scopes.contains(scope));
+        let is_scoped = !reading.scopes.is_empty()
+            && (is_in_use(scopes_of(candidate, catalog))
+                || is_in_use(catalog.spellings.named_in(&candidate.entry.passage.text)));
+        // A scope that was named earlier says less about this question than one that it names.
+        candidate
+            .signals
+            .insert("scoped", f32::from(is_scoped) * if reading.names_scope { 1.0 } else { 0.5 });
     }
+}
 
-    /// The first `count` candidates that still exist, with no text given twice.
-    fn load(
-        &self,
-        fused: Vec<Candidate>,
-        count: usize,
-        is_wanted: &dyn Fn(&str) -> bool,
-        except: &[Passage],
-    ) -> Result<(Vec<Candidate>, Vec<Entry>)> {
-        let store = self.index.store();
-        let mut places = HashMap::new();
-        let (mut candidates, mut chunks) = (Vec::new(), Vec::<Entry>::new());
-        for candidate in fused {
-            let Some(chunk) = store.entry(candidate.id, is_wanted)? else { continue };
-            if except.iter().any(|given| given.text == chunk.passage.text) {
-                continue;
-            }
-            let identity = chunk.identity();
-            let place = *places.entry(identity).or_insert(chunks.len());
-            match chunks.get_mut(place) {
-                // Which copy is cited must not depend on which was indexed first.
-                Some(copy) if chunk.passage < copy.passage => *copy = chunk,
-                Some(_) => {}
-                None if place == count => break,
-                None => {
-                    candidates.push(candidate);
-                    chunks.push(chunk);
-                }
-            }
+/// An entry that is not embedded yet is taken to be as near as the others are on average.
+fn fill_in_cosines(candidates: &mut [Candidate]) {
+    for name in ["best_cosine", "wording_cosine", "mean_cosine"] {
+        let known: Vec<f32> = candidates
+            .iter()
+            .filter_map(|candidate| candidate.signals.get(name).copied())
+            .collect();
+        for candidate in candidates.iter_mut().filter(|_| !known.is_empty()) {
+            candidate.signals.entry(name).or_insert(known.iter().sum::<f32>() / known.len() as f32);
         }
-        Ok((candidates, chunks))
+    }
+}
+
+/// Those that the reranker did not read are taken to score a little below all that it did.
+fn add_logits(candidates: &mut [Candidate], logits: &[f32]) {
+    let unread = logits.iter().copied().fold(f32::INFINITY, f32::min) - 1.0;
+    for (at, candidate) in candidates.iter_mut().enumerate() {
+        let placed = |logit: &f32| Placing {
+            rank: 1 + logits.iter().filter(|other| *other > logit).count(),
+            score: *logit,
+        };
+        candidate.stages.rerank = logits.get(at).map(placed);
+        candidate.signals.insert("rerank", logits.get(at).copied().unwrap_or(unread) / 5.0);
     }
 }
 
@@ -226,23 +267,4 @@ fn trimmed(question: &str) -> Result<String> {
     }
     let end: String = question.chars().skip(char_count - QUERY_END_CHARS).collect();
     Ok(format!("{} {end}", text::first_chars(question, QUERY_END_CHARS)))
-}
-
-fn file_filter(pattern: Option<&str>) -> Result<impl Fn(&str) -> bool + use<>> {
-    let glob = pattern
-        .map(|pattern| globset::GlobBuilder::new(pattern).case_insensitive(true).build())
-        .transpose();
-    let matcher =
-        glob.with_context(|| t!("search.bad_pattern"))?.map(|glob| glob.compile_matcher());
-    Ok(move |file: &str| {
-        let name = file.rsplit('/').next().unwrap_or(file);
-        matcher.as_ref().is_none_or(|matcher| matcher.is_match(file) || matcher.is_match(name))
-    })
-}
-
-fn timed<T>(milliseconds: &mut f64, work: impl FnOnce() -> T) -> T {
-    let started = Instant::now();
-    let result = work();
-    *milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-    result
 }

@@ -3,12 +3,22 @@
 use anyhow::Result;
 
 use super::library::Library;
-use super::pipeline::Method;
+use super::request::{Findings, Method, Request};
 use super::sync::{IfBusy, Inventory};
 use crate::models;
 use crate::progress::{OnProgress, Progress};
 
 impl Library {
+    pub fn search(&self, request: &Request) -> Result<Findings> {
+        self.search_once(request)
+    }
+
+    /// Takes in what was just taught, with whichever models have loaded.
+    pub fn refresh(&self) -> Result<()> {
+        self.sync_text(IfBusy::Wait, &|_| {})?;
+        self.sync_vectors(IfBusy::Proceed, &|_| {}).map(drop)
+    }
+
     /// Syncs the corpus and loads what `method` needs.
     pub fn prepare(&self, method: Method, if_busy: IfBusy, progress: OnProgress) -> Result<()> {
         if let Some(warning) = self.sync_text(if_busy, progress)?.and_then(|all| all.warning()) {

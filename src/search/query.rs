@@ -1,6 +1,7 @@
 //! A question, prepared for each stage of the search.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use serde::Deserialize;
@@ -21,6 +22,9 @@ const MAX_EMBEDDED_TERMS: usize = 8;
 const CHARACTER_WEIGHT: f32 = 0.7;
 const WORD_WEIGHT: f32 = 1.5;
 const SYNONYM_WEIGHT: f32 = 0.8;
+const SPOKEN_WEIGHT: f32 = 0.6;
+/// For the words of an earlier question that this one continues.
+const CONTEXT_WEIGHT: f32 = 0.6;
 const HOMOPHONE_WEIGHT: f32 = 0.5;
 const PART_WEIGHTS: [(Part, f32); 3] =
     [(Part::Text, 1.0), (Part::Lead, 0.3), (Part::Headings, 0.3)];
@@ -31,42 +35,115 @@ const PART_WEIGHTS: [(Part, f32); 3] =
 pub struct QueryWords {
     filler: Cues,
     openings: Cues,
+    kinds: Vec<AnswerKind>,
 }
 
-pub struct Query {
-    /// Without the words that only lead up to its subject.
-    pub point: String,
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AnswerKind {
+    asked: Cues,
+    shown: Cues,
+}
+
+impl AnswerKind {
+    pub fn is_shown_in(&self, folded: &str) -> bool {
+        self.shown.are_in(&regex!("([0-9])([a-z])").replace_all(folded, "$1 $2"))
+    }
+}
+
+/// What a library knows about how people ask.
+pub struct Vocabulary {
+    pub words: QueryWords,
+    /// The assistant's own.
+    pub synonyms: Synonyms,
+    /// Those of any trade.
+    pub spoken: Synonyms,
+}
+
+/// A phrase of the question, and what documents would write in its place.
+pub struct Rewording {
+    /// Within [`Query::content`].
+    pub range: Range<usize>,
+    /// With spaces between them.
+    pub terms: String,
+    weight: f32,
+}
+
+pub struct Query<'a> {
     /// As the models read it.
     pub text: String,
-    /// Folded, with the words that carry no subject taken out.
+    /// Folded, with the words that carry no subject blanked out.
     pub content: String,
-    /// What the synonym file adds: the terms of one entry each.
+    /// Where in `content` the question starts, after any that it continues.
+    pub own_start: usize,
+    pub rewordings: Vec<Rewording>,
+    /// What the assistant's synonym file adds: the terms of one entry each.
     pub manual_terms: Vec<String>,
+    pub kind: Option<&'a AnswerKind>,
 }
 
-impl Query {
-    pub fn new(question: &str, synonyms: &Synonyms, words: &QueryWords) -> Self {
-        let text = text::one_line(&text::normalize(question));
-        let folded = text.to_lowercase();
-        let mut manual_terms: Vec<String> =
-            synonyms.manual_terms(&folded).into_iter().map(str::to_owned).collect();
-        manual_terms.drain(..manual_terms.len().saturating_sub(MAX_MANUAL_TERMS));
+impl<'a> Query<'a> {
+    pub fn new(question: &str, context: &str, vocabulary: &'a Vocabulary) -> Self {
+        let Vocabulary { words, synonyms, spoken } = vocabulary;
+        let [context, own] = [context, question].map(|text| without_opening(text, words));
+        let text = format!("{context} {own}").trim().to_owned();
         // The `a` of a code such as `a-07` is no article.
-        let guarded = regex!(r"\b([a-z]{1,3})-([0-9])").replace_all(&folded, "$1$2");
-        let content = words.filler.replace(&guarded, " ");
-        // A question made only of such words is still searched.
-        let content = if content.contains(char::is_alphanumeric) { content } else { folded };
-        let opening = words.openings.find(&text).map_or(0, |opening| opening.end);
-        Self { point: text[opening..].to_owned(), text, content, manual_terms }
+        let [context, own] = [context, own].map(|text| {
+            regex!(r"\b([a-z]{1,3})-([0-9])").replace_all(&text.to_lowercase(), "$1$2").into_owned()
+        });
+        let folded = format!("{context} {own}");
+        let mut content = folded.clone();
+        for filler in words.filler.find_all(&folded) {
+            content.replace_range(filler.clone(), &" ".repeat(filler.len()));
+        }
+        let last_of = |synonyms: &Synonyms, weight| {
+            let found = synonyms.matches(&folded).into_iter().rev().take(MAX_MANUAL_TERMS).rev();
+            found
+                .map(|(range, terms)| Rewording { range, terms: terms.to_owned(), weight })
+                .collect::<Vec<_>>()
+        };
+        let mut rewordings = last_of(synonyms, SYNONYM_WEIGHT);
+        let manual_terms: IndexSet<String> =
+            rewordings.iter().map(|own| own.terms.clone()).collect();
+        // A trade knows best what its own phrases mean.
+        let mut general = last_of(spoken, SPOKEN_WEIGHT);
+        general.retain(|general| {
+            rewordings.iter().all(|own| {
+                own.range.end <= general.range.start || general.range.end <= own.range.start
+            })
+        });
+        rewordings.extend(general);
+        let kind_in = |text: &str| words.kinds.iter().find(|kind| kind.asked.are_in(text));
+        Self {
+            text,
+            // A question made only of such words is still searched.
+            content: if content.contains(char::is_alphanumeric) { content } else { folded.clone() },
+            own_start: context.len() + 1,
+            rewordings,
+            manual_terms: manual_terms.into_iter().collect(),
+            kind: kind_in(&own).or_else(|| kind_in(&context)),
+        }
     }
 
-    /// The question followed by the manual's words for it.
+    /// The question followed by the documents' likely words for it.
     pub fn expanded(&self) -> String {
-        let terms = self.manual_terms.iter().flat_map(|terms| terms.split(' '));
+        let terms = self.rewordings.iter().flat_map(|rewording| {
+            // Of a general phrase, only the commonest term: the rest would drown the question.
+            rewording.terms.split(' ').take(if rewording.weight == SPOKEN_WEIGHT {
+                1
+            } else {
+                usize::MAX
+            })
+        });
         let new: IndexSet<&str> = terms.filter(|term| !self.text.contains(term)).collect();
         new.into_iter()
             .take(MAX_EMBEDDED_TERMS)
             .fold(self.text.clone(), |text, term| text + " " + term)
+    }
+
+    /// How much the words at this place in `content` count.
+    pub fn emphasis(&self, byte_offset: usize) -> f32 {
+        if byte_offset < self.own_start { CONTEXT_WEIGHT } else { 1.0 }
     }
 
     pub fn clauses(&self, index: &KeywordIndex) -> Vec<Clause> {
@@ -82,12 +159,15 @@ impl Query {
                 *best = best.max(weight * kind);
             }
         };
-        add(&self.content, 1.0);
-        for terms in &self.manual_terms {
+        add(&self.content, CONTEXT_WEIGHT);
+        add(&self.content[self.own_start..], 1.0);
+        for Rewording { range, terms, weight } in &self.rewordings {
             // An entry with three terms says little more than an entry with one.
-            add(terms, SYNONYM_WEIGHT / (terms.split(' ').count() as f32).cbrt());
+            add(
+                terms,
+                weight * self.emphasis(range.start) / (terms.split(' ').count() as f32).cbrt(),
+            );
         }
-
         let mut clauses = Vec::new();
         for (term, weight) in weights {
             let spelt = term.text();
@@ -107,4 +187,16 @@ impl Query {
         }
         clauses
     }
+}
+
+/// Normalised, on one line, and without a greeting or the like at its start.
+fn without_opening(question: &str, words: &QueryWords) -> String {
+    let mut text = text::one_line(&text::normalize(question));
+    while let Some(opening) = words.openings.find(&text.to_ascii_lowercase()) {
+        match text[opening.end..].trim_start_matches(|c: char| !c.is_alphanumeric()) {
+            rest if text::char_count(rest) > 1 && !opening.is_empty() => text = rest.to_owned(),
+            _ => break,
+        }
+    }
+    text
 }

@@ -6,16 +6,20 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use crate::knowledge::catalog::Visitor;
 use crate::knowledge::{Contents, Entry, Skipped, TableFindings};
 use crate::passage::Passage;
 
 /// Never reused, so an index that lags behind cannot point at the wrong passage.
 pub type PassageId = u64;
+/// Says which passages a search may return.
+pub type Admits = Arc<dyn Fn(PassageId) -> bool + Send + Sync>;
 pub type Hash = [u8; 16];
 
 /// An index with another number is thrown away and rebuilt.
@@ -60,6 +64,13 @@ pub mod meta {
     pub const RECIPE: &str = "recipe";
     /// The generation that the keyword index holds.
     pub const KEYWORD_GENERATION: &str = "keyword_generation";
+    /// The catalog as JSON, and a hash of all that it was inferred from.
+    pub const CATALOG: &str = "catalog";
+    pub const CATALOG_SOURCES: &str = "catalog_sources";
+    /// A hash of the taught wordings and of the entries that they were last placed among.
+    pub const LESSONS: &str = "lessons";
+    /// When the passages last changed.
+    pub const CHANGED_AT: &str = "changed_at";
     /// The current vector index, and the model that its vectors came from.
     pub const VECTOR_FILE: &str = "vector_file";
     pub const VECTOR_MODEL: &str = "vector_model";
@@ -92,7 +103,9 @@ impl Store {
             Err(error) if !is_damage(&error) => return Err(error.into()),
             _ => return Ok(None),
         }
-        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")?;
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;",
+        )?;
         Ok(Some(Self(connection)))
     }
 
@@ -121,6 +134,7 @@ impl Store {
     }
 
     fn advance_generation(&self) -> Result<()> {
+        self.set_meta(meta::CHANGED_AT, &jiff::Timestamp::now().to_string())?;
         self.set_meta(meta::GENERATION, &(self.generation()?.parse::<u64>()? + 1).to_string())
     }
 
@@ -164,6 +178,36 @@ impl Store {
         let id = insert.insert(params![document, position, json, text_hash, facets])?;
         for key in entry.keys() {
             self.0.prepare_cached("INSERT INTO keys VALUES (?, ?)")?.execute(params![key, id])?;
+        }
+        Ok(())
+    }
+
+    /// The entry keeps its place and gets a new id, so that both indexes take it for a new one.
+    pub fn replace_entry(&self, id: PassageId, entry: &Entry) -> Result<()> {
+        let sql = "DELETE FROM passages WHERE id = ? RETURNING document, position";
+        let (document, position) = self.0.query_row(sql, [id as i64], |row| row.try_into())?;
+        self.add_entry(&document, position, entry)?;
+        self.advance_generation()
+    }
+
+    pub fn ids_with_key(&self, key: &str) -> Result<Vec<PassageId>> {
+        self.all("SELECT passage FROM keys WHERE key = ? ORDER BY passage", [key], id_in)
+    }
+
+    /// Each name with the document that it names, in order.
+    pub fn files(&self) -> Result<Vec<(String, Hash)>> {
+        self.all("SELECT name, document FROM files ORDER BY name", [], |row| row.try_into())
+    }
+
+    /// Holds one file's entries in memory at a time.
+    pub fn each_file(&self, visit: Visitor) -> Result<()> {
+        for (file, document) in self.files()? {
+            let sql = "SELECT id, entry FROM passages WHERE document = ? ORDER BY position";
+            let rows: Vec<(PassageId, String)> =
+                self.all(sql, [document], |row| Ok((id_in(row)?, row.get(1)?)))?;
+            let entries =
+                rows.into_iter().map(|(id, json)| Ok((id, entry_in(file.clone(), &json)?)));
+            visit(&file, &entries.collect::<Result<Vec<_>>>()?);
         }
         Ok(())
     }

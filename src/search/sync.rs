@@ -14,10 +14,11 @@ use anyhow::Result;
 use super::library::Library;
 use super::store::{self, Hash, PassageId, Store, meta};
 use super::vector::{self, Facet};
-use super::{index, keyword};
+use super::{index, keyword, lessons};
 use crate::files;
-use crate::knowledge::{self, Contents, FoundFile, Reader, Skipped};
+use crate::knowledge::{self, Contents, FoundFile, Reader, Skipped, catalog};
 use crate::models::Embedder;
+use crate::passage::TAUGHT_FILE;
 use crate::progress::{OnProgress, Progress, Stage};
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
@@ -103,12 +104,18 @@ impl Library {
             }
             store.transaction(|| readings.iter().try_for_each(|reading| reading.save(&store)))?;
         }
+        // Search goes on with what it last knew; whatever opens the users' database will say what is wrong.
+        let lessons = self.lessons.read().ok();
+        gone.remove(TAUGHT_FILE);
         store.transaction(|| {
+            lessons.iter().try_for_each(|lessons| lessons::store_answers(&store, lessons))?;
             gone.keys().try_for_each(|name| store.remove_file(name))?;
             store.set_meta(meta::RECIPE, &recipe)?;
             store.remove_unnamed_documents()
         })?;
 
+        lessons.iter().try_for_each(|lessons| lessons::place_wordings(&store, lessons))?;
+        self.update_catalog(&store)?;
         keyword::bring_up_to_date(&self.index.keyword_folder(), &store)?;
         skipped.extend(store.problems()?);
         skipped.sort();
@@ -123,6 +130,26 @@ impl Library {
             passage_count: store.passage_count()?,
             skipped,
         }))
+    }
+
+    fn update_catalog(&self, store: &Store) -> Result<()> {
+        let sources = format!(
+            "{} {:?} {:?} {}",
+            store.generation()?,
+            store.files()?,
+            self.corrections,
+            self.scope_words.source
+        );
+        let sources = blake3::hash(sources.as_bytes()).to_hex();
+        if store.meta(meta::CATALOG_SOURCES)?.as_deref() == Some(sources.as_str()) {
+            return Ok(());
+        }
+        let catalog =
+            catalog::build(&|visit| store.each_file(visit), &self.scope_words, &self.corrections)?;
+        store.transaction(|| {
+            store.set_meta(meta::CATALOG, &serde_json::to_string(&catalog)?)?;
+            store.set_meta(meta::CATALOG_SOURCES, &sources)
+        })
     }
 
     /// Has the next sync parse again each file that failed: it may only have run out of time.

@@ -46,6 +46,13 @@ impl Synonyms {
 
     /// The manual's terms for the everyday phrases in folded text, in the order they were said.
     pub fn manual_terms(&self, folded: &str) -> Vec<&str> {
+        let entries: IndexSet<&str> =
+            self.matches(folded).into_iter().map(|(_, terms)| terms).collect();
+        entries.into_iter().collect()
+    }
+
+    /// The same with where each phrase stands.
+    pub fn matches(&self, folded: &str) -> Vec<(Range<usize>, &str)> {
         let complete = |opening: aho_corasick::Match| {
             let phrase = &self.phrases[opening.pattern()];
             let end = phrase
@@ -66,9 +73,7 @@ impl Synonyms {
             })
         };
         let meant = matches.iter().filter(|(range, _)| !is_inside_another(range));
-        let entries: IndexSet<&str> =
-            meant.map(|(_, phrase)| self.manual[phrase.entry].as_str()).collect();
-        entries.into_iter().collect()
+        meant.map(|(range, phrase)| (range.clone(), self.manual[phrase.entry].as_str())).collect()
     }
 }
 

@@ -8,11 +8,13 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
 
-use super::store::{Hash, PassageId};
+use super::store::{Admits, Hash, PassageId};
 use crate::models::vectors;
 
 /// Up to this many vectors, comparing with all of them takes a few milliseconds and misses none.
 const EXACT_SEARCH_LIMIT: usize = 20_000;
+/// With a filter, all of them have to be put in order.
+const FILTERED_EXACT_LIMIT: usize = 5000;
 /// How widely the graph is explored. The benchmark measures the recall that this buys.
 const SEARCH_BREADTH: usize = 256;
 const VECTORS_PER_BATCH: usize = 4096;
@@ -46,12 +48,17 @@ impl VectorIndex {
         Ok(Self(Mutex::new(index)))
     }
 
+    /// Empty if the passage has not been embedded yet.
+    pub fn facets(&self, id: PassageId) -> Vec<Vec<f32>> {
+        facets(&self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner), id)
+    }
+
     /// The nearest passages together with those in `also`, by cosine similarity, best first.
     pub fn search(
         &self,
         query: &[f32],
         limit: usize,
-        only: Option<&HashSet<PassageId>>,
+        admits: Option<Admits>,
         also: impl Iterator<Item = PassageId>,
     ) -> Result<Vec<(PassageId, f32)>> {
         let index = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -59,28 +66,42 @@ impl VectorIndex {
             return Ok(Vec::new());
         }
         let bytes = quantize(query);
-        let nearest = match only {
-            Some(ids) => index.filtered_search(&bytes, limit, |key| ids.contains(&(key / FACETS))),
+        let nearest = match &admits {
+            Some(_) if index.size() <= FILTERED_EXACT_LIMIT => {
+                index.exact_search(&bytes, index.size())
+            }
+            Some(admits) => index.filtered_search(&bytes, limit, |key| admits(key / FACETS)),
             None if index.size() <= EXACT_SEARCH_LIMIT => index.exact_search(&bytes, limit),
             None => index.search(&bytes, limit),
         };
-        let ids: HashSet<PassageId> =
-            nearest?.keys.iter().map(|key| key / FACETS).chain(also).collect();
-
-        let mut stored = vec![0_i8; index.dimensions()];
-        let mut similarity = |id, facet| {
-            let found = index.get(key_of(id, facet), &mut stored).is_ok_and(|count| count > 0);
-            found.then(|| vectors::dot(&restore(&stored), query))
-        };
+        let nearest = nearest?
+            .keys
+            .into_iter()
+            .map(|key| key / FACETS)
+            .filter(|id| admits.as_ref().is_none_or(|admits| admits(*id)));
+        let ids: HashSet<PassageId> = nearest.take(limit).chain(also).collect();
         let scored = ids.into_iter().filter_map(|id| {
             let each: Vec<f32> =
-                (0..=Facet::MAX).map_while(|facet| similarity(id, facet)).collect();
-            Some((id, each.into_iter().reduce(f32::max)?))
+                facets(&index, id).iter().map(|facet| vectors::dot(facet, query)).collect();
+            // The nearest facet counts most, and the others tell a whole entry from a stray sentence.
+            let best = each.iter().copied().reduce(f32::max)?;
+            Some((id, 0.75 * best + 0.25 * each.iter().sum::<f32>() / each.len() as f32))
         });
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         Ok(scored)
     }
+}
+
+fn facets(index: &Index, id: PassageId) -> Vec<Vec<f32>> {
+    let mut stored = vec![0_i8; index.dimensions()];
+    let restored = |facet| {
+        index
+            .get(key_of(id, facet), &mut stored)
+            .is_ok_and(|count| count > 0)
+            .then(|| restore(&stored))
+    };
+    (0..=Facet::MAX).map_while(restored).collect()
 }
 
 /// Writes an index of exactly the wanted vectors, starting from `previous` if that is readable.

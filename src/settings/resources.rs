@@ -23,6 +23,9 @@ static FOLDERS: [(&str, Dir); 5] = [
 ];
 pub const SAMPLE_RECORDS: &str = "assets/records.csv";
 
+/// Not among [`bundled`]: a copy from `init` would go stale as the signals change.
+pub const FIT: &str = "assets/fit.json";
+
 /// Every bundled file, as its name and contents.
 pub fn bundled() -> Vec<(String, &'static [u8])> {
     let records: &[u8] = include_bytes!("../../assets/records.csv");
@@ -41,6 +44,9 @@ pub fn bundled() -> Vec<(String, &'static [u8])> {
 }
 
 fn bundled_text(name: &str) -> Option<&'static str> {
+    if name == FIT {
+        return Some(include_str!("../../assets/fit.json"));
+    }
     let (_, contents) = bundled().into_iter().find(|(candidate, _)| candidate == name)?;
     str::from_utf8(contents).ok()
 }

@@ -1,6 +1,7 @@
 //! A named list of phrases from `config/words`, and where they stand in a text.
 //!
-//! In a phrase, `(a|b)` is either, `…` is a few characters of the same sentence, a leading `^` is
+//! In a phrase, `(a|b)` is either, `…` is a few characters of the same sentence, `#` is a number,
+//! a leading `^` is
 //! the start of the text, and a trailing `$` is its end, punctuation aside. English words match
 //! whole. Everything else stands for itself.
 
@@ -15,6 +16,8 @@ use super::fold::fold;
 
 const GAP: &str = r"[^。;!?\n]{0,8}";
 const END: &str = r"[[:space:][:punct:]。、]*$";
+const NUMBER: &str =
+    "[0-9零一二两三四五六七八九十百千万半][0-9.,零一二两三四五六七八九十百千万半]* ?";
 const MAX_NESTING: usize = 8;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -76,7 +79,7 @@ fn pattern_of(phrase: &str) -> Result<String> {
     let (start, rest) = phrase.strip_prefix('^').map_or(("", phrase), |rest| ("^", rest));
     let (rest, end) = rest.strip_suffix('$').map_or((rest, ""), |rest| (rest, END));
     let (mut pattern, mut depth) = (String::new(), 0);
-    for piece in regex!("[()|…]|[^()|…]+").find_iter(rest).map(|piece| piece.as_str()) {
+    for piece in regex!("[()|…#]|[^()|…#]+").find_iter(rest).map(|piece| piece.as_str()) {
         depth += isize::from(piece == "(") - isize::from(piece == ")");
         ensure!(
             (0..=MAX_NESTING as isize).contains(&depth),
@@ -86,6 +89,7 @@ fn pattern_of(phrase: &str) -> Result<String> {
             "(" => pattern += "(?:",
             ")" | "|" => pattern += piece,
             "…" => pattern += GAP,
+            "#" => pattern += NUMBER,
             _ => {
                 let literal = regex::escape(&fold(piece));
                 pattern += &regex!("[a-z]+").replace_all(&literal, r"(?-u:\b)$0(?-u:\b)");

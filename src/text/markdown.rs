@@ -28,6 +28,15 @@ pub fn escape(text: &str) -> String {
     regex!(r"^(\d+)([.)])(\s|$)").replace(&line, r"$1\$2$3").into_owned()
 }
 
+/// The same for text of several lines, in which a numbered line stays a list item.
+pub fn escape_lines(text: &str) -> String {
+    let line = |line: &str| match regex!(r"^(\d{1,3}\. )(.*)").captures(line) {
+        Some(item) => format!("{}{}", &item[1], escape(&item[2])),
+        None => escape(line),
+    };
+    text.lines().map(line).collect::<Vec<_>>().join("  \n")
+}
+
 /// Keeps the formatting of untrusted Markdown, but shows its HTML and images as text, so that
 /// opening an export runs and fetches nothing.
 pub fn defuse(source: &str) -> String {

@@ -20,6 +20,7 @@ pub mod markdown;
 pub mod month;
 mod numerals;
 mod prose;
+pub mod range;
 pub mod words;
 pub mod yaml;
 
@@ -28,7 +29,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use cues::Cues;
 pub use fold::{fold, is_han, normalize, repair_radicals};
-pub use numerals::{small_number, year_number};
+pub use numerals::{amount, small_number, year_number};
 pub use prose::{add_link, close_gaps, sentences, unwrapped};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.
@@ -97,6 +98,20 @@ pub fn is_whole_word(text: &str, range: std::ops::Range<usize>) -> bool {
     let after = after.strip_prefix("es").or(after.strip_prefix('s')).unwrap_or(after);
     !(phrase.starts_with(letter) && before.ends_with(letter)
         || phrase.ends_with(letter) && after.starts_with(letter))
+}
+
+/// Folded, and without spaces or punctuation: equal for two spellings of one question.
+pub fn bare(text: &str) -> String {
+    fold(text).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// From 0 to 1: the share of their pairs of characters that two texts have in common.
+pub fn likeness(a: &str, b: &str) -> f32 {
+    let pairs = |text: &str| {
+        text.chars().zip(text.chars().skip(1)).collect::<std::collections::HashSet<_>>()
+    };
+    let (a, b) = (pairs(a), pairs(b));
+    2.0 * a.intersection(&b).count() as f32 / (a.len() + b.len()).max(1) as f32
 }
 
 /// The order and part numbers in folded text, each without its hyphens.

@@ -34,6 +34,11 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
         .collect()
 }
 
+/// Whether the dictionary knows the whole text as the name of a place.
+pub fn is_place(text: &str) -> bool {
+    matches!(&JIEBA.tag(text, false)[..], [only] if only.tag == "ns")
+}
+
 /// Loads the dictionary now, so that no later caller waits for it.
 pub fn preload() {
     LazyLock::force(&JIEBA);

@@ -7,9 +7,7 @@ mod limits;
 mod record;
 mod stored;
 
-#[cfg(test)]
-pub use dialogue::Dialogue;
-pub use dialogue::Engine;
+pub use dialogue::{Dialogue, Engine, Escalation};
 pub use event::{Event, Listener};
 pub use intent::Intent;
 pub use limits::{check_length, check_message};

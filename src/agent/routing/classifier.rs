@@ -5,12 +5,10 @@
 
 use std::collections::HashSet;
 
+use crate::models::ridge::Ridge;
 use crate::models::vectors::dot;
 use crate::text;
 use crate::turn::Intent;
-
-/// Keeps near-duplicate examples from receiving huge opposite weights.
-const RIDGE: f32 = 0.3;
 
 pub struct Classifier {
     examples: Vec<Features>,
@@ -52,16 +50,14 @@ impl Classifier {
             .iter()
             .map(|(text, _)| Features::new(text, vectors.next().unwrap_or_default()))
             .collect();
-        let factor = cholesky(features.len(), |row, column| {
-            features[row].likeness(&features[column]) + if row == column { RIDGE } else { 0.0 }
-        });
+        let ridge =
+            Ridge::fit(features.len(), |row, column| features[row].likeness(&features[column]));
         let mut weights: Vec<(Intent, Vec<f32>)> = Vec::new();
         for (_, intent) in examples {
             if weights.iter().all(|(known, _)| known != intent) {
                 weights.push((
                     intent.clone(),
-                    solve(
-                        &factor,
+                    ridge.solve(
                         examples.iter().map(|(_, other)| f32::from(other == intent)).collect(),
                     ),
                 ));
@@ -81,47 +77,5 @@ impl Classifier {
             (dot(weights, &likenesses) + lead, intent)
         });
         scores.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, intent)| intent.clone())
-    }
-}
-
-/// The rows of the lower triangle `L` for which `L Lᵀ` is the given symmetric matrix.
-fn cholesky(size: usize, matrix: impl Fn(usize, usize) -> f32) -> Vec<Vec<f32>> {
-    let mut rows: Vec<Vec<f32>> = Vec::with_capacity(size);
-    for index in 0..size {
-        let mut row = Vec::with_capacity(index + 1);
-        for (column, above) in rows.iter().enumerate() {
-            row.push((matrix(index, column) - dot(&row, above)) / above[column]);
-        }
-        row.push((matrix(index, index) - dot(&row, &row)).max(RIDGE / 2.0).sqrt());
-        rows.push(row);
-    }
-    rows
-}
-
-/// Solves `L Lᵀ x = values` by substituting forward and then back.
-fn solve(factor: &[Vec<f32>], mut values: Vec<f32>) -> Vec<f32> {
-    for (index, row) in factor.iter().enumerate() {
-        values[index] = (values[index] - dot(&row[..index], &values)) / row[index];
-    }
-    for (index, row) in factor.iter().enumerate().rev() {
-        values[index] /= row[index];
-        let solved = values[index];
-        values.iter_mut().zip(&row[..index]).for_each(|(value, entry)| *value -= entry * solved);
-    }
-    values
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_solver_inverts_a_known_matrix() {
-        let matrix = [[4.0, 2.0, 0.0], [2.0, 5.0, 1.0], [0.0, 1.0, 3.0]];
-        let solved = solve(&cholesky(3, |row, column| matrix[row][column]), vec![0.0, -5.0, 7.0]);
-        assert_eq!(
-            solved.iter().map(|x| (x * 1000.0).round()).collect::<Vec<_>>(),
-            [1000.0, -2000.0, 3000.0]
-        );
     }
 }

@@ -1,5 +1,6 @@
 //! Works out what a message wants, and what to search for, with no chat model.
 
+mod choice;
 mod classifier;
 mod follow_up;
 
@@ -7,6 +8,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use classifier::Classifier;
+use follow_up::Resolver;
 use indexmap::IndexMap;
 use jiff::civil::Date;
 
@@ -55,10 +57,18 @@ impl Router {
         turn: &Turn,
         earlier: &[Turn],
         today: Date,
-    ) -> Route {
+    ) -> Result<Route> {
         let (message, previous) = (turn.question.as_str(), earlier.last());
         let subjects_in = |text: &str| subjects_in(workspace, skills, text);
-        let follow_up = follow_up::resolve(message, earlier, &workspace.words, &subjects_in);
+        let follow_up = Resolver {
+            library: &workspace.library,
+            words: &workspace.words,
+            earlier,
+            subjects_in: &subjects_in,
+        }
+        .resolve(message, &turn.dialogue.scope)?;
+        let is_choice = follow_up.inquiry.request.question != message
+            && previous.is_some_and(|turn| !turn.dialogue.choices.is_empty());
         let names_time = matches!(day::mentioned_in(message, today), Ok(Some(_)))
             || matches!(Month::mentioned_in(message, Month::of(today)), Ok(Some(_)));
         let reading = Reading {
@@ -72,12 +82,17 @@ impl Router {
             today,
         };
         let intent = match skills.iter().find_map(|skill| skill.claim(&reading)) {
-            _ if turn.dialogue.hazard.is_some() => Intent::SEARCH,
+            _ if turn.dialogue.hazard.is_some() || is_choice => Intent::SEARCH,
             Some(claimed) => claimed,
             None if reading.continues_search => Intent::SEARCH,
+            None if follow_up.is_only_scope
+                || workspace.words.is_small_talk(&text::fold(message)) =>
+            {
+                Intent::CHAT
+            }
             None => reading.likeliest,
         };
-        Route { intent, query: follow_up.query, except: follow_up.except }
+        Ok(Route { intent, inquiry: follow_up.inquiry })
     }
 
     pub fn learn_meanings(&self, library: &Library) -> Result<()> {
@@ -127,7 +142,7 @@ fn subjects_in(workspace: &Workspace, skills: &[Box<dyn Skill>], text: &str) -> 
     let codes = regex!(r"(?-u:\b)[a-z]-?[0-9]{1,3}(?-u:\b)").find_iter(&folded);
     subjects.extend(codes.map(|code| code.as_str().to_owned()));
     if subjects.is_empty() {
-        subjects = named(&workspace.library.synonyms.manual_terms(&folded).join(" "));
+        subjects = named(&workspace.library.manual_terms(&folded).join(" "));
     }
     let all = subjects.clone();
     subjects

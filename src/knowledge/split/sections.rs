@@ -91,8 +91,12 @@ impl Splitter<'_> {
     fn body(&mut self, blocks: &[Block]) {
         let (passage_chars, whole_chars) = (self.sizes.passage_chars, self.sizes.whole_chars());
         let mut caption = None;
-        for unit in units::units(blocks, self.sizes) {
+        let mut units = units::units(blocks, self.sizes).into_iter().peekable();
+        while let Some(unit) = units.next() {
+            let is_caption = matches!(unit.blocks, [only] if caption_in(only) == Some(only.kind.plain()))
+                && units.peek().is_some_and(|next| next.sort == Sort::Table);
             match (unit.sort, &unit.blocks[0].kind) {
+                _ if is_caption => {}
                 (_, Kind::Table(table)) => self.table(table.clone(), caption.take()),
                 (Sort::Entry { asks, .. }, Kind::Item { text, .. } | Kind::Paragraph(text)) => {
                     let is_answered = asks && (unit.blocks.len() > 1 || text.contains('\n'));
@@ -176,8 +180,10 @@ impl Splitter<'_> {
 fn caption_in(block: &Block) -> Option<String> {
     let Kind::Paragraph(text) = &block.kind else { return None };
     let line = text.lines().next_back()?.trim_matches(['*', ':', '：']);
-    (text::char_count(line) <= 40 && !line.ends_with(['。', '.', '！', '!']))
-        .then(|| line.to_owned())
+    (text::char_count(line) <= 40
+        && !line.ends_with(['。', '.', '！', '!'])
+        && !line.contains("://"))
+    .then(|| line.to_owned())
 }
 
 /// An entry's question, its first line in bold, or the symptom in `symptom: …; fix: …`.

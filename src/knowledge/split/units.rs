@@ -65,9 +65,13 @@ pub fn are_steps(blocks: &[Block], sizes: Sizes) -> bool {
         _ => None,
     });
     let numbers: Vec<Option<u32>> = numbers.collect();
-    (2..=MAX_UNANNOUNCED_STEPS).contains(&numbers.len())
+    let mut before = blocks.iter().take_while(|block| sort_of(block) == Sort::Prose);
+    let is_announced = before.any(|block| block.kind.plain().ends_with([':', '：']));
+    let is_short =
+        numbers.len() <= MAX_UNANNOUNCED_STEPS && char_count(blocks) <= 2 * sizes.passage_chars;
+    numbers.len() > 1
         && (1..).zip(&numbers).all(|(expected, number)| *number == Some(expected))
-        && char_count(blocks) <= 2 * sizes.passage_chars
+        && (is_short || is_announced && char_count(blocks) <= sizes.whole_chars())
 }
 
 pub fn units(blocks: &[Block], sizes: Sizes) -> Vec<Unit<'_>> {

@@ -88,7 +88,10 @@ fn find_header(rows: &[Row], origin: Origin, columns: &Columns) -> Option<(usize
                 || !is_name(value)
                 || value.starts_with(|c: char| c.is_ascii_digit())
         };
-    let height = if is_pair_of_data { 0 } else { 1 + usize::from(takes_two(start)) };
+    let is_data = origin == Origin::Drawn
+        && !rows[start].distinct().into_iter().all(is_name)
+        && !names_roles(&rows[start], columns);
+    let height = if is_pair_of_data || is_data { 0 } else { 1 + usize::from(takes_two(start)) };
     (start + height < rows.len()).then_some((start, height))
 }
 

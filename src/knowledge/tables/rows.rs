@@ -11,8 +11,10 @@ use crate::knowledge::grid::Row;
 use crate::passage::Passage;
 use crate::settings::ColumnRole as Role;
 use crate::text;
+use crate::text::range::Range;
 
 const MAX_ROWS_MATCHED_BY_CELL: usize = 40;
+const MAX_BANDS: usize = 8;
 
 /// What was made of one file's tables, for the desk to check.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -54,6 +56,7 @@ pub fn entries(
     let shape = match () {
         _ if is_faq => Shape::Question,
         _ if roles.contains(&Role::RecordKey) => Shape::Record,
+        _ if are_bands(rows, &roles) => Shape::Band,
         _ if value_count > 2 && rows.len() <= MAX_ROWS_MATCHED_BY_CELL => Shape::WideRow,
         _ => Shape::Row,
     };
@@ -85,6 +88,16 @@ pub fn entries(
     entries.retain(|entry| !is_faq || entry.values(Role::Answer).next().is_some());
     entries.iter_mut().for_each(write_out);
     entries
+}
+
+fn are_bands(rows: &[Row], roles: &[Role]) -> bool {
+    let labels: Vec<usize> = (0..roles.len())
+        .filter(|at| matches!(roles[*at], Role::Label | Role::Scope | Role::AppliesTo))
+        .collect();
+    let is_range = |row: &&Row| Range::written(&text::fold(row.text(labels[0]))).is_some();
+    labels.len() == 1
+        && (2..=MAX_BANDS).contains(&rows.len())
+        && rows.iter().filter(is_range).count() + 1 >= rows.len().max(3)
 }
 
 fn is_named_private(row: &Row, columns: &Columns) -> bool {

@@ -133,7 +133,7 @@ impl Skill for Tutor {
             && let Some((statement, query)) = by_model::read(turn, chat, &self.curriculum).await?
         {
             (route.intent, stated) = (statement.intent, statement.progress);
-            route.query = query.unwrap_or(std::mem::take(&mut route.query));
+            query.into_iter().for_each(|query| route.reword(query));
         }
         if intents::is_update(&route.intent) { self.store(turn, &stated) } else { Ok(()) }
     }

@@ -81,7 +81,12 @@ impl App {
                 }
             }
             Command::Copy => copy(self.answer()?),
-            Command::Plain => copy(&markdown::to_plain(self.answer()?)),
+            Command::Plain => {
+                match self.transcript.current().and_then(|turn| turn.dialogue.answer.as_ref()) {
+                    Some(answer) => copy(answer),
+                    None => copy(&markdown::to_plain(self.answer()?)),
+                }
+            }
             Command::Stop if self.is_busy() => Action::Cancel,
             Command::Dislike => Request::Dislike.into(),
             Command::New => Request::NewConversation.into(),

@@ -6,7 +6,7 @@ use super::state::{App, Focus};
 use crate::app::Task;
 use crate::tui::commands::{self, Command, TABLE};
 use crate::tui::message::{Action, Request};
-use crate::tui::overlay::{Body, Overlay, Page};
+use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::{text, turn};
 
 impl App {
@@ -113,9 +113,17 @@ impl App {
         None
     }
 
-    /// On the welcome screen it offers the examples in turn. Later it moves to the panel.
+    /// On the welcome screen it offers the examples in turn. Later it lists any choices that the
+    /// last reply gave, and otherwise moves to the panel.
     fn tab(&mut self) {
-        if self.transcript.current().is_some() {
+        let last = self.transcript.turns().next_back().filter(|_| self.transcript.is_following());
+        if let Some(turn) = last.filter(|turn| !turn.dialogue.choices.is_empty()) {
+            let choices = turn.dialogue.choices.iter().map(|name| {
+                Choice::new(name, Request::Run { task: Task::message(name), replaces_last: false })
+            });
+            self.overlay =
+                Some(Overlay::Picker(Picker::new(t!("picker.choose"), choices.collect())));
+        } else if self.transcript.current().is_some() {
             self.focus = Focus::Panel(0);
         } else if let Some(examples) =
             self.identity.assistant.examples.as_ref().map(|examples| examples.get())
@@ -232,7 +240,12 @@ impl App {
             KeyCode::Down => self.scroll(1),
             KeyCode::Enter => {
                 self.overlay = None;
-                return action;
+                return match action? {
+                    Action::Request(Request::Run { task, replaces_last }) => {
+                        Some(self.start(task, replaces_last))
+                    }
+                    other => Some(other),
+                };
             }
             KeyCode::Delete if was_confirming => {
                 picker.filter.clear();

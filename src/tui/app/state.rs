@@ -166,7 +166,9 @@ impl App {
             self.flash = turn
                 .problem()
                 .map(|problem| t!("hint.retry", problem = problem))
-                .or_else(|| turn.document.as_ref().map(|_| t!("hint.export")));
+                .or_else(|| turn.document.as_ref().map(|_| t!("hint.export")))
+                .or_else(|| turn.dialogue.choices.first().map(|_| t!("hint.choose")))
+                .or_else(|| turn.dialogue.escalation.map(|_| t!("hint.escalated")));
         }
     }
 

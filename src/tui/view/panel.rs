@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::bars;
 use crate::app::Mastery;
 use crate::passage::Confidence;
+use crate::text::locale;
 use crate::tui::app::{App, Focus};
 use crate::tui::render::{columns, fit, hang};
 use crate::turn::{ToolCall, Turn};
@@ -72,6 +73,10 @@ impl Panel<'_> {
             .filter(|query| **query != turn.question || !self.app.profile.topics.is_empty());
         for (label, value) in [
             ("panel.intent", turn.intent.as_ref().map(|intent| intent.label())),
+            (
+                "panel.scope",
+                (!turn.dialogue.scope.is_empty()).then(|| locale::list(&turn.dialogue.scope)),
+            ),
             ("panel.query", query.map(|query| fit(query, 2 * self.width))),
         ] {
             self.lines.extend(value.into_iter().flat_map(|value| {

@@ -48,7 +48,7 @@ pub fn blocks(pages: Vec<Vec<Printed>>) -> Vec<Block> {
                 Some(Kind::Heading { level, text }),
                 Kind::Heading { level: own, .. },
                 Some(above),
-            ) if level == own && above.is_full && !line.opens_paragraph => join(text, &line.text),
+            ) if level == own && above.is_full => join(text, &line.text),
             _ => blocks.push(kind.at(Place { page: Some(line.page), ..Place::default() })),
         }
         above = Some(line);
@@ -98,16 +98,10 @@ fn wraps(above: &Line, line: &Line) -> bool {
     let is_cut_short = above.text.ends_with(['，', '、', ',', '（'])
         || line.text.starts_with(['，', '。', '、', '）']);
     let is_long = above.is_full || above.shape.is_none() && text::char_count(&above.text) > 20;
-    let is_apart = line.opens_paragraph && line.page == above.page && ends_sentence;
     !opens_its_own
         && typed::heading(&above.text).is_none()
-        && !is_apart
-        && (is_cut_short
-            || is_long
-                && !(ends_sentence
-                    && (typed::asks(&line.text)
-                        || typed::asks(&above.text)
-                        || line.page != above.page)))
+        && !ends_sentence
+        && (is_cut_short || is_long)
 }
 
 /// An address or a command that was wrapped at its own punctuation gets no space.

@@ -20,8 +20,6 @@ pub struct Line {
     pub page: u32,
     /// `None` for text that could not be traced back to the page.
     pub shape: Option<Shape>,
-    /// Whether the library saw a break before it.
-    pub opens_paragraph: bool,
     /// Whether it runs to the edge of its column, as a wrapped line does.
     pub is_full: bool,
 }
@@ -125,9 +123,6 @@ fn trace(paragraph: &str, page: u32, unused: &mut Vec<(String, Line)>) -> Vec<Li
     if let Some((rest, _)) = kept.nth(text::char_count(&letters[..traced_bytes])) {
         let text = if lines.is_empty() { paragraph } else { &paragraph[rest..] };
         lines.push(Line { text: text.to_owned(), page, ..Line::default() });
-    }
-    if let Some(first) = lines.first_mut() {
-        first.opens_paragraph = true;
     }
     lines
 }

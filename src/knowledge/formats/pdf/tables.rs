@@ -20,11 +20,12 @@ pub fn is_real(table: &unpdf::Table, page: &Page) -> bool {
             && text::char_count(cell) <= 30
             && !cell.contains(['。', '，', '：'])
     };
-    page.ruled_tables > 0
-        && !header.first().is_some_and(|cell| regex!(r"^([0-9]+ ?\.|•)$").is_match(cell))
-        || table.rows.len() > 1
-            && header.iter().skip(1).all(is_name)
-            && header.iter().filter(|cell| is_name(cell)).count() > 1
+    let is_item = |row: &unpdf::TableRow| {
+        texts(row).first().is_some_and(|cell| regex!(r"^([0-9]+ ?\.|•)$").is_match(cell))
+    };
+    let has_names = header.iter().skip(1).all(is_name)
+        && header.iter().filter(|cell| is_name(cell)).count() > 1;
+    !table.rows.iter().any(is_item) && (page.ruled_tables > 0 || table.rows.len() > 1 && has_names)
 }
 
 pub fn read(found: &unpdf::Table, place: Place) -> Result<Table> {
@@ -88,7 +89,8 @@ fn continues(above: &Row, row: &Row, widths: &[Option<usize>]) -> bool {
             && widths[**at]
                 .is_some_and(|width| (width.saturating_sub(3)..=width + 5).contains(&upper.width()))
     };
-    let is_fragment = row.text(0).is_empty()
+    let is_fragment = widths[0].is_some()
+        && row.text(0).is_empty()
         && !row.cells.first().is_some_and(|cell| cell.joins_above)
         && 2 * own.len() <= widths.len();
     is_fragment || !own.is_empty() && 3 * own.iter().filter(is_cut_off).count() >= 2 * own.len()

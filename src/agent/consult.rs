@@ -1,0 +1,159 @@
+//! Asks the advisor about a question, and tells the user what it decided.
+
+use anyhow::Result;
+
+use super::active::ActiveTurn;
+use super::route::Route;
+use super::search::{self, Searched};
+use super::workspace::Workspace;
+use crate::answer::{Advice, Decision, Link, Statement};
+use crate::knowledge::without_number;
+use crate::passage::Passage;
+use crate::text::{self, markdown};
+use crate::turn::{Event, Intent};
+
+const MAX_CHOICES: usize = 20;
+const TITLE_CHARS: usize = 40;
+
+/// A decision whose search has been shown.
+#[derive(Clone)]
+pub struct Consulted {
+    decision: Decision,
+    unknown: Option<String>,
+    /// The passages that the search gave, with their numbers.
+    passages: Vec<(usize, Passage)>,
+    is_repeat: bool,
+}
+
+/// Leaves no trace in the turn but its scope and topic.
+pub async fn silently(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Advice> {
+    let inquiry = route.inquiry.clone();
+    let advice =
+        turn.blocking(move |workspace: &Workspace| workspace.advisor().advise(&inquiry)).await?;
+    if turn.record.query.as_ref() != Some(&advice.topic) {
+        turn.emit(Event::Routed { intent: Intent::SEARCH, query: Some(advice.topic.clone()) });
+    }
+    turn.record.dialogue.topic = Some(advice.topic.clone());
+    let did_not_help = matches!(route.inquiry.link, Link::DidNotHelp(_));
+    let is_unanswered = matches!(advice.decision, Decision::Offer(_) | Decision::Decline);
+    if did_not_help || is_unanswered {
+        let before = turn.history.turns.iter().rfind(|earlier| !earlier.is(&Intent::CHAT));
+        let before = before.map_or(0, |earlier| earlier.dialogue.failures);
+        turn.record.dialogue.failures = before
+            .saturating_add(1 + u8::from(did_not_help && advice.decision == Decision::Decline));
+    }
+    Ok(advice)
+}
+
+pub fn show(turn: &mut ActiveTurn, route: &Route, advice: Advice) -> (Searched, Consulted) {
+    let unknown = advice.findings.unknown.clone();
+    let searched = search::show(turn, &advice.topic, advice.findings);
+    let is_repeat = matches!(route.inquiry.link, Link::DidNotHelp(_));
+    let consulted = Consulted {
+        decision: advice.decision,
+        unknown,
+        passages: searched.passages.clone(),
+        is_repeat,
+    };
+    // Kept for the built-in engine, should the chat model fail.
+    turn.scratch.insert(consulted.clone());
+    (searched, consulted)
+}
+
+/// Whether a chat model could only do harm: by guessing a scope, or by answering for another.
+pub fn is_for_code(advice: &Advice) -> bool {
+    matches!(advice.decision, Decision::Ask(_)) || advice.findings.unknown.is_some()
+}
+
+impl Consulted {
+    /// The decision in the documents' own words.
+    pub fn tell(self, turn: &mut ActiveTurn) {
+        match &self.decision {
+            Decision::Answer(statements) => {
+                if self.is_repeat {
+                    turn.say(&t!("builtin.next_steps"));
+                }
+                self.state(turn, statements);
+                let texts: Vec<&str> =
+                    statements.iter().map(|statement| statement.text.as_str()).collect();
+                turn.record.dialogue.answer = Some(texts.join("\n"));
+            }
+            Decision::Ask(scopes) => {
+                turn.record.dialogue.asks_scope = true;
+                let choices = scopes.iter().take(MAX_CHOICES).map(|name| (name.clone(), None));
+                offer(turn, &t!("builtin.which_scope"), choices.collect());
+            }
+            Decision::Offer(statements) => {
+                self.state(turn, statements);
+                let others = self
+                    .passages
+                    .iter()
+                    .filter(|(number, _)| !turn.record.dialogue.given.contains(number));
+                let choices: Vec<_> =
+                    others.map(|(number, passage)| (title_of(passage), Some(*number))).collect();
+                match () {
+                    _ if choices.is_empty() => turn.say(&t!("builtin.rest_not_covered")),
+                    _ if !statements.is_empty() => {
+                        offer(turn, &t!("builtin.rest_closest"), choices)
+                    }
+                    _ => offer(
+                        turn,
+                        &t!(if self.is_repeat {
+                            "builtin.next_closest"
+                        } else {
+                            "builtin.closest"
+                        }),
+                        choices,
+                    ),
+                }
+            }
+            Decision::Decline => turn.say(&match &self.unknown {
+                Some(name) => t!("builtin.unknown", name = markdown::escape(name)),
+                None => {
+                    t!(if self.is_repeat { "builtin.exhausted" } else { "builtin.not_covered" })
+                }
+            }),
+        }
+    }
+
+    fn state(&self, turn: &mut ActiveTurn, statements: &[Statement]) {
+        for statement in statements {
+            let Some((number, passage)) =
+                self.passages.iter().find(|(_, passage)| *passage == statement.source)
+            else {
+                continue;
+            };
+            if statement.is_code {
+                turn.quote(*number, passage);
+            } else {
+                turn.say(&format!("{} [{number}]", markdown::escape_lines(&statement.text)));
+                turn.record.dialogue.give(*number);
+            }
+            turn.record.dialogue.told.extend(statement.parts.iter().cloned());
+        }
+    }
+}
+
+/// Each choice is a name, with its source's number if it is an entry.
+fn offer(turn: &mut ActiveTurn, question: &str, choices: Vec<(String, Option<usize>)>) {
+    let lines = (1..)
+        .zip(&choices)
+        .map(|(position, (name, _))| format!("\n{position}. {}", markdown::escape(name)));
+    turn.say(&format!("{question}\n{}", lines.collect::<String>()));
+    let dialogue = &mut turn.record.dialogue;
+    dialogue.offered = choices.iter().filter_map(|(_, number)| *number).collect();
+    dialogue.choices = choices.into_iter().map(|(name, _)| name).collect();
+}
+
+/// A heading such as "Overview" says little without its document.
+fn title_of(passage: &Passage) -> String {
+    let title = text::excerpt(without_number(passage.title()), TITLE_CHARS);
+    match passage
+        .headings
+        .first()
+        .filter(|_| passage.text.starts_with('#') && !title.ends_with(['?', '？']))
+    {
+        Some(document) => format!("{} › {title}", text::excerpt(document, TITLE_CHARS / 2)),
+        None => title,
+    }
+}

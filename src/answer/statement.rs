@@ -1,0 +1,313 @@
+//! What one search's best entry has to say, and whether that depends on the scope.
+
+use indexmap::IndexSet;
+
+use super::decision::{Decision, Statement};
+use super::words::Words;
+use super::{cells, sentences};
+use crate::knowledge::catalog::ScopeId;
+use crate::knowledge::{Entry, Part, Shape};
+use crate::search::{Candidate, Findings, Library};
+use crate::text::range::Range;
+use crate::text::{self, day, locale};
+
+/// The reranker reads this many of an entry's sentences, and each logit counts this much.
+const RERANKED_PARTS: usize = 5;
+const LOGIT_WEIGHT: f32 = 0.45;
+/// Another scope's entry that trails by less than this answers the same question.
+const NEAR_ENTRY: f32 = 1.5;
+const MAX_LISTED_ROWS: usize = 10;
+
+pub struct Speaker<'a> {
+    pub library: &'a Library,
+    pub words: &'a Words,
+    pub findings: &'a Findings,
+    pub question: &'a str,
+}
+
+impl Speaker<'_> {
+    pub fn decide(&self) -> Decision {
+        let Some(best) = self.findings.candidates.first() else { return Decision::Decline };
+        let (catalog, scopes) = (&self.findings.catalog, &self.findings.reading.scopes);
+        if matches!(best.entry.shape, Shape::Band | Shape::Record) {
+            return Decision::Answer(self.rows(best));
+        }
+        let (statement, core) = self.statement(best);
+        let is_open =
+            |label: &ScopeId| scopes.iter().all(|scope| !catalog.are_alike(*scope, *label));
+        let by_column = self.by_column(best, &is_open);
+        if by_column.iter().map(|(_, value)| value).collect::<IndexSet<_>>().len() > 1 {
+            return Decision::Ask(
+                catalog.names(&by_column.iter().map(|(scope, _)| *scope).collect::<Vec<_>>()),
+            );
+        }
+        let labels = catalog.labels(best.id);
+        let compared = labels.iter().find(|label| {
+            scopes.iter().filter(|scope| catalog.are_alike(**scope, **label)).count() > 1
+        });
+        if let Some(label) = compared {
+            return Decision::Answer(self.one_for_each(*label));
+        }
+        let Some(open) = labels.iter().find(|label| is_open(label)) else {
+            return Decision::Answer(vec![statement]);
+        };
+        let others = self.counterparts(best, *open);
+        let bare = |text: &str| text::bare(&catalog.spellings.without_names(text));
+        let says = |scope: &ScopeId, part: &str| {
+            others.iter().any(|(own, entry)| {
+                own == scope && entry.parts().iter().any(|other| bare(&other.text) == bare(part))
+            })
+        };
+        let mut named: Vec<ScopeId> = others.iter().map(|(scope, _)| *scope).collect();
+        named.sort_unstable();
+        named.dedup();
+        let holds_for_all = |part: &String| named.iter().all(|scope| says(scope, part));
+        if !core.iter().all(holds_for_all) {
+            return Decision::Ask(catalog.names(&named));
+        }
+        let mut shared = statement;
+        if !shared.parts.iter().all(holds_for_all) {
+            shared.parts.retain(holds_for_all);
+            let parts = best
+                .parts
+                .iter()
+                .map(|scored| &scored.part)
+                .filter(|part| shared.parts.contains(&part.text));
+            shared.text = self.dated(best, sentences::joined(parts));
+        }
+        let is_for_all = (0..catalog.scopes.len())
+            .all(|scope| !catalog.are_alike(scope, *open) || named.contains(&scope));
+        Decision::Answer(vec![if is_for_all { shared } else { self.labelled(shared, &named) }])
+    }
+
+    /// The sentences after those that were told, which go on to what else can be tried.
+    pub fn rest(&self, told: &[String]) -> Option<Statement> {
+        let best =
+            self.findings.candidates.first().filter(|best| best.entry.shape == Shape::Prose)?;
+        let parts: Vec<&Part> = best.parts.iter().map(|scored| &scored.part).collect();
+        let rest = &parts[parts.iter().position(|part| told.contains(&part.text))?..];
+        let rest: Vec<&Part> =
+            rest.iter().copied().filter(|part| !told.contains(&part.text)).collect();
+        let texts = rest.iter().map(|part| part.text.clone()).collect();
+        (!rest.is_empty()).then(|| self.quoting(best, sentences::joined(rest.into_iter()), texts))
+    }
+
+    /// With the parts that matter most, by which answers are compared.
+    fn statement(&self, candidate: &Candidate) -> (Statement, Vec<String>) {
+        let (entry, catalog, scopes) =
+            (&candidate.entry, &self.findings.catalog, &self.findings.reading.scopes);
+        let parts: Vec<Part> = candidate.parts.iter().map(|scored| scored.part.clone()).collect();
+        let texts =
+            |chosen: &[usize]| chosen.iter().map(|at| parts[*at].text.clone()).collect::<Vec<_>>();
+        let all: Vec<usize> = (0..parts.len()).collect();
+        let is_short = text::char_count(&entry.body()) <= 300;
+        let (text, chosen, core) = match entry.shape {
+            Shape::Question
+                if !entry.fields.is_empty() && is_short
+                    || entry.passage.lead.is_some() && entry.fields.is_empty() =>
+            {
+                (entry.body(), all.clone(), all)
+            }
+            Shape::Question | Shape::Item if is_short => {
+                (sentences::joined(parts.iter()), all.clone(), all)
+            }
+            Shape::Row | Shape::WideRow | Shape::Band | Shape::Record => {
+                let chosen =
+                    cells::choose(candidate, &self.ranked(candidate), scopes, catalog, self.words);
+                (cells::worded(entry, &chosen), chosen.clone(), chosen)
+            }
+            _ => {
+                let mut ranked = self.ranked(candidate);
+                // In a text for all, a sentence about other scopes alone is not for this user.
+                let is_foreign = |part: &Part| {
+                    let opening = part.text.split(['，', ',', '；']).next().unwrap_or_default();
+                    !catalog.admits(scopes, &catalog.spellings.named_in(opening))
+                        && !catalog.admits(scopes, &catalog.spellings.named_in(&part.text))
+                };
+                ranked.retain(|(at, _)| !is_foreign(&parts[*at]));
+                let chosen: Vec<usize> =
+                    sentences::choose(&parts, &ranked, &text::fold(self.question), self.words)
+                        .into_iter()
+                        .collect();
+                let core = if ranked.first().is_some_and(|(at, _)| parts[*at].is_step) {
+                    chosen.clone()
+                } else {
+                    Vec::from_iter(ranked.first().map(|(at, _)| *at))
+                };
+                (sentences::joined(chosen.iter().map(|at| &parts[*at])), chosen, core)
+            }
+        };
+        let text = if text.is_empty() { entry.passage.title().to_owned() } else { text };
+        (self.quoting(candidate, text, texts(&chosen)), texts(&core))
+    }
+
+    fn quoting(&self, candidate: &Candidate, text: String, parts: Vec<String>) -> Statement {
+        let source = candidate.entry.passage.clone();
+        Statement {
+            text: self.dated(candidate, text),
+            parts,
+            is_code: source.text.contains("```"),
+            source,
+        }
+    }
+
+    /// Says so if it comes from an edition that is not in force.
+    fn dated(&self, candidate: &Candidate, text: String) -> String {
+        let is_old = self
+            .findings
+            .catalog
+            .superseded(day::today(), None)
+            .contains(candidate.entry.passage.file.as_str());
+        match self.findings.reading.year.filter(|_| is_old) {
+            Some(year) => t!("answer.old_edition", year = year, text = text),
+            None => text,
+        }
+    }
+
+    fn labelled(&self, statement: Statement, scopes: &[ScopeId]) -> Statement {
+        let catalog = &self.findings.catalog;
+        if scopes.iter().all(|scope| catalog.spellings.named_in(&statement.text).contains(scope)) {
+            return statement;
+        }
+        Statement {
+            text: t!(
+                "answer.for_scope",
+                scope = locale::list(catalog.names(scopes)),
+                text = statement.text
+            ),
+            ..statement
+        }
+    }
+
+    /// Its parts with their scores, best first. The reranker has the last word, if there is one.
+    fn ranked(&self, candidate: &Candidate) -> Vec<(usize, f32)> {
+        let mut ranked: Vec<(usize, f32)> = candidate
+            .ranked_parts()
+            .into_iter()
+            .map(|at| (at, candidate.parts[at].score))
+            .collect();
+        let read = ranked.iter().take(RERANKED_PARTS).map(|(at, _)| {
+            text::normalize(&format!(
+                "{} {}",
+                candidate.entry.context(),
+                candidate.parts[*at].part.text
+            ))
+        });
+        let reranker = self
+            .library
+            .models
+            .reranker()
+            .filter(|_| ranked.len() > 2 && candidate.entry.shape != Shape::Record);
+        let logits = reranker
+            .and_then(|reranker| {
+                reranker.score(&self.findings.model_query, &read.collect::<Vec<_>>()).ok()
+            })
+            .unwrap_or_default();
+        let least = logits.iter().copied().reduce(f32::min).unwrap_or(0.0);
+        ranked
+            .iter_mut()
+            .zip(logits)
+            .for_each(|((_, score), logit)| *score += LOGIT_WEIGHT * (logit - least));
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked
+    }
+
+    /// The value for each scope, where a row has a column for each and none has been chosen.
+    fn by_column<'c>(
+        &self,
+        candidate: &'c Candidate,
+        is_open: &dyn Fn(&ScopeId) -> bool,
+    ) -> Vec<(ScopeId, &'c str)> {
+        let owned = candidate.entry.value_fields().flat_map(|field| {
+            self.findings
+                .catalog
+                .spellings
+                .named_in(&field.name)
+                .into_iter()
+                .map(|scope| (scope, field.value.as_str()))
+        });
+        let mut seen = IndexSet::new();
+        owned.filter(|(scope, _)| is_open(scope) && seen.insert(*scope)).collect()
+    }
+
+    /// The entries that answer the same question for each scope of one kind, the best included.
+    fn counterparts(&self, best: &Candidate, like: ScopeId) -> Vec<(ScopeId, Entry)> {
+        let (catalog, reading) = (&self.findings.catalog, &self.findings.reading);
+        let near = self
+            .findings
+            .candidates
+            .iter()
+            .filter(|other| best.score - other.score < NEAR_ENTRY)
+            .map(|other| other.id);
+        let excluded = catalog.excluded(&reading.scopes, day::today(), reading.year);
+        let ids: IndexSet<u64> = catalog
+            .twins(best.id)
+            .into_iter()
+            .chain(near)
+            .filter(|id| !excluded.contains(id))
+            .collect();
+        let entries = ids.into_iter().filter_map(|id| Some((id, self.library.entry(id).ok()??)));
+        let scopes = |id: u64| {
+            catalog.labels(id).iter().copied().filter(move |label| catalog.are_alike(*label, like))
+        };
+        entries
+            .flat_map(|(id, entry)| scopes(id).map(move |scope| (scope, entry.clone())))
+            .collect()
+    }
+
+    /// For a question that names several scopes.
+    fn one_for_each(&self, like: ScopeId) -> Vec<Statement> {
+        let catalog = &self.findings.catalog;
+        let named =
+            self.findings.reading.scopes.iter().filter(|scope| catalog.are_alike(**scope, like));
+        let mut seen = IndexSet::new();
+        let group = self.findings.candidates[0].group;
+        let best_of = |scope: &ScopeId| {
+            self.findings.candidates.iter().find(|candidate| {
+                candidate.group == group && catalog.labels(candidate.id).contains(scope)
+            })
+        };
+        let own = named.filter_map(best_of).filter(|candidate| seen.insert(candidate.id));
+        own.map(|candidate| {
+            self.labelled(self.statement(candidate).0, catalog.labels(candidate.id))
+        })
+        .collect()
+    }
+
+    /// Every row of a key. Of a table of ranges, the one that the question's amount is in, or else all.
+    fn rows(&self, best: &Candidate) -> Vec<Statement> {
+        let folded = text::fold(self.question);
+        let mut rows: Vec<Entry> = match best.entry.shape {
+            Shape::Band => self
+                .findings
+                .catalog
+                .twins(best.id)
+                .into_iter()
+                .filter_map(|id| self.library.entry(id).ok()?)
+                .collect(),
+            _ => self
+                .findings
+                .candidates
+                .iter()
+                .take(MAX_LISTED_ROWS)
+                .map(|row| row.entry.clone())
+                .collect(),
+        };
+        let is_asked = |row: &Entry| {
+            row.lead().map(text::fold).is_some_and(|label| {
+                folded.contains(&label)
+                    || Range::written(&label).is_some_and(|range| range.holds_one_in(&folded))
+            })
+        };
+        if rows.iter().any(is_asked) {
+            rows.retain(is_asked);
+        }
+        let statement = |row: Entry| {
+            let parts: Vec<String> = row.parts().into_iter().map(|part| part.text).collect();
+            let text = self.dated(best, cells::worded(&row, &Vec::from_iter(0..parts.len())));
+            Statement { text, parts, source: row.passage, is_code: false }
+        };
+        rows.sort_by(|a, b| a.passage.place.cmp(&b.passage.place));
+        rows.into_iter().map(statement).collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! Builds the catalog in two passes over a folder's entries: one finds the scopes, and one labels.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::contents::{Catalog, EntryId, key_shape};
+use super::names::ScopeId;
+use super::outline::Outline;
+use super::words::Words;
+use super::{editions, scopes};
+use crate::knowledge::entry::{Entry, Shape, without_number};
+use crate::settings::{ColumnRole as Role, Inferences};
+use crate::text;
+
+/// Is shown each file's name and entries.
+pub type Visitor<'a> = &'a mut dyn FnMut(&str, &[(EntryId, Entry)]);
+
+pub fn build(
+    each_file: &dyn Fn(Visitor) -> Result<()>,
+    words: &Words,
+    corrections: &Inferences,
+) -> Result<Catalog> {
+    let (mut outlines, mut groups) = (Vec::new(), Vec::new());
+    each_file(&mut |file, entries| {
+        outlines.push(Outline::of(file, entries.iter().map(|(_, entry)| entry)));
+        groups.extend(scopes::in_entries(entries.iter().map(|(_, entry)| entry), words));
+    })?;
+    groups.extend(scopes::in_file_names(&outlines, words));
+    let (scopes, spellings) = scopes::unite(groups, words, corrections);
+    let families = editions::families(&outlines, words, corrections);
+    let mut catalog = Catalog { scopes, spellings, families, ..Catalog::default() };
+    let mut by_topic: BTreeMap<String, Vec<EntryId>> = BTreeMap::new();
+    each_file(&mut |file, entries| {
+        let of_file = catalog.spellings.named_in(file);
+        let is_edition = catalog
+            .families
+            .iter()
+            .flat_map(|family| &family.0)
+            .any(|edition| edition.file == file);
+        for (id, entry) in entries {
+            let labels = labels_of(entry, &of_file, &catalog);
+            if entry.shape == Shape::Band {
+                by_topic
+                    .entry(format!("{file} {:?} {}", entry.passage.headings, entry.fields[0].name))
+                    .or_default()
+                    .push(*id);
+            } else if !labels.is_empty() {
+                by_topic.entry(topic_of(entry, &catalog)).or_default().push(*id);
+            }
+            if !labels.is_empty() {
+                catalog.labels.entry(*id).or_default().extend(labels);
+            }
+            if is_edition {
+                catalog.editions.entry(*id).or_default().push(file.to_owned());
+            }
+            catalog.dated.extend(
+                Some(entry.validity()).filter(|days| *days != (None, None)).map(|days| (*id, days)),
+            );
+            catalog.key_shapes.extend(entry.keys().iter().map(|key| key_shape(key)));
+            if catalog.contacts.len() < 20 {
+                catalog.contacts.extend(contact_in(entry, words).map(|sentence| (*id, sentence)));
+            }
+        }
+    })?;
+    catalog.twins = by_topic.into_values().filter(|ids| ids.len() > 1).collect();
+    Ok(catalog)
+}
+
+/// Of each kind, the nearest says: a cell, then a heading, then the file's name.
+fn labels_of(entry: &Entry, of_file: &[ScopeId], catalog: &Catalog) -> Vec<ScopeId> {
+    if catalog.scopes.is_empty() || entry.shape == Shape::Record {
+        return Vec::new();
+    }
+    let named_in = |text: &str| catalog.spellings.named_in(text);
+    let is_only_a_name =
+        |text: &&str| !catalog.spellings.without_names(text).contains(char::is_alphanumeric);
+    let listed = entry
+        .values(Role::AppliesTo)
+        .chain(entry.values(Role::Scope))
+        .filter(|cell| !regex!("除|以外|以上|(?i)except").is_match(cell));
+    let cells = listed.chain(entry.values(Role::Label).filter(is_only_a_name));
+    let has_column = entry.values(Role::AppliesTo).next().is_some();
+    let question =
+        entry.lead().filter(|_| entry.shape == Shape::Question && !has_column).map(named_in);
+    let headings = entry.passage.section_path().into_iter().rev().map(named_in);
+    // A heading or question that names several compares them, and is for anyone to read.
+    let nearest_first = [cells.flat_map(named_in).collect()]
+        .into_iter()
+        .chain(question.into_iter().chain(headings).filter(|ids| ids.len() == 1))
+        .chain([of_file.to_vec()]);
+    let mut labels: Vec<ScopeId> = Vec::new();
+    for mut ids in nearest_first {
+        ids.retain(|id| {
+            labels.iter().all(|known| catalog.scopes[*known].kind != catalog.scopes[*id].kind)
+        });
+        labels.extend(ids);
+    }
+    labels
+}
+
+/// Equal for entries that say the same thing about different scopes.
+fn topic_of(entry: &Entry, catalog: &Catalog) -> String {
+    let bare = |text: &str| text::bare(&catalog.spellings.without_names(without_number(text)));
+    let names: Vec<&str> = entry.value_fields().map(|field| field.name.as_str()).collect();
+    let mut path =
+        entry.lead().into_iter().chain(entry.passage.section_path().into_iter().rev()).map(bare);
+    let topic =
+        if entry.fields.is_empty() { path.find(|topic| !topic.is_empty()) } else { path.next() };
+    format!("{names:?} {}", topic.unwrap_or_default())
+}
+
+fn contact_in(entry: &Entry, words: &Words) -> Option<String> {
+    let address = regex!(
+        r"[0-9]{3,4}[- ][0-9]{3,4}[- ]?[0-9]{3,4}|(拨打?|致电|热线|电话|分机|撥打?|專線)[^0-9]{0,3}[0-9]{4}|\w@\w+\.\w"
+    );
+    if entry.shape == Shape::Record || !address.is_match(&entry.passage.text) {
+        return None;
+    }
+    let is_asked_for = entry.lead().is_some_and(|lead| words.contact.are_in(&text::fold(lead)));
+    let mut sentences =
+        entry.parts().into_iter().map(|part| part.text).filter(|text| address.is_match(text));
+    sentences.find(|text| {
+        text::char_count(text) <= 160 && (is_asked_for || words.contact.are_in(&text::fold(text)))
+    })
+}

@@ -1,0 +1,19 @@
+//! What is inferred about a folder as a whole: its scopes, its editions and its keys.
+
+mod build;
+mod contents;
+mod editions;
+mod names;
+mod outline;
+mod reading;
+mod scopes;
+mod words;
+
+pub use build::{Visitor, build};
+pub use contents::Catalog;
+pub use names::ScopeId;
+pub use reading::Reading;
+pub use words::Words;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,60 @@
+//! What is kept of each file while its neighbours are compared with it.
+
+use crate::knowledge::entry::{Entry, without_number};
+use crate::text;
+
+const OPENING_CHARS: usize = 200;
+const SAMPLE_CHARS: usize = 800;
+
+pub struct Outline {
+    pub file: String,
+    /// Its path without the extension.
+    pub stem: String,
+    pub title: String,
+    /// Its first section headings, below any title.
+    pub sections: Vec<String>,
+    /// The words before its first section.
+    pub opening: String,
+    pub sample: String,
+}
+
+impl Outline {
+    pub fn of<'a>(file: &str, entries: impl Iterator<Item = &'a Entry>) -> Self {
+        let entries: Vec<&Entry> = entries.take(30).collect();
+        let outermost =
+            |entry: &Entry| entry.passage.section_path().first().map(|title| title.to_string());
+        let title = entries.first().and_then(|first| outermost(first));
+        let title = title
+            .filter(|title| entries.iter().all(|entry| outermost(entry).as_ref() == Some(title)));
+        let depth = usize::from(title.is_some());
+        let mut sections: Vec<String> = entries
+            .iter()
+            .filter_map(|entry| {
+                Some(without_number(entry.passage.section_path().get(depth)?).to_owned())
+            })
+            .collect();
+        sections.dedup();
+        let first = entries
+            .first()
+            .filter(|first| first.fields.is_empty() && first.passage.section_path().len() <= depth);
+        Self {
+            file: file.to_owned(),
+            stem: file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned(),
+            title: title.unwrap_or_default(),
+            sections,
+            opening: first.map_or_else(String::new, |first| {
+                text::fold(text::first_chars(first.passage.body(), OPENING_CHARS))
+            }),
+            sample: entries
+                .iter()
+                .flat_map(|entry| entry.passage.text.chars())
+                .take(SAMPLE_CHARS)
+                .collect(),
+        }
+    }
+
+    /// Whether the two read like versions of one text.
+    pub fn resembles(&self, other: &Self) -> bool {
+        text::likeness(&self.sample, &other.sample) >= 0.3
+    }
+}

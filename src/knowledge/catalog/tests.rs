@@ -1,0 +1,127 @@
+use jiff::civil::date;
+
+use super::*;
+use crate::knowledge::formats::Format;
+use crate::knowledge::split::tests::entries_in;
+use crate::settings::Inferences;
+use crate::testing::Home;
+use crate::text::yaml;
+
+const GUIDE: &str =
+    "## 开放时间\n\n每天九点开门，周一闭馆整理。\n\n## 停车\n\n读者可以免费停车两小时。";
+
+fn words() -> Words {
+    Words::load(&Home::new().settings().resources).unwrap()
+}
+
+fn catalog_of(files: &[(&str, &str)], corrections: &Inferences) -> Catalog {
+    let each_file = |visit: Visitor| {
+        for (number, (name, text)) in (1..).zip(files) {
+            let entries = entries_in(Format::of(name.as_ref()).unwrap(), text);
+            visit(name, &(100 * number..).zip(entries).collect::<Vec<_>>());
+        }
+        Ok(())
+    };
+    build(&each_file, &words(), corrections).unwrap()
+}
+
+fn scopes_of(files: &[(&str, &str)]) -> String {
+    catalog_of(files, &Inferences::default())
+        .scopes
+        .iter()
+        .map(|scope| scope.name.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn scopes_are_found_in_file_names_folders_headings_and_columns() {
+    assert_eq!(scopes_of(&[("阅读器R5.md", GUIDE), ("阅读器R5 Pro.md", GUIDE)]), "R5 R5 Pro");
+    assert_eq!(
+        scopes_of(&[("城东分馆须知.md", GUIDE), ("溪口分馆须知.md", GUIDE)]),
+        "城东分馆 溪口分馆"
+    );
+    assert_eq!(scopes_of(&[("南京/须知.md", GUIDE), ("北京/须知.md", GUIDE)]), "南京 北京");
+    assert_eq!(scopes_of(&[("Leeds library.md", GUIDE), ("York library.md", GUIDE)]), "Leeds York");
+    assert_eq!(scopes_of(&[("a.md", "# 地址\n## 苏州\n东街。\n## 无锡\n西街。")]), "苏州 无锡");
+    assert_eq!(
+        scopes_of(&[("a.csv", "问题,答案,适用范围\n甲？,乙。,R5、R7\n丙？,丁。,全部")]),
+        "R5 R7"
+    );
+    assert_eq!(scopes_of(&[("a.csv", "项目,R5,R7\n重量,1克,2克")]), "R5 R7");
+}
+
+#[test]
+fn error_codes_years_and_topics_are_no_scopes() {
+    assert_eq!(
+        scopes_of(&[
+            ("a.md", "## E01\n缺纸。\n## E02\n卡纸。"),
+            ("须知2024版.md", GUIDE),
+            ("须知2025版.md", GUIDE)
+        ]),
+        ""
+    );
+    assert_eq!(scopes_of(&[("借书须知.md", "凭证借书。"), ("还书须知.md", "投入箱内。")]), "");
+}
+
+#[test]
+fn a_question_keeps_corrects_or_leaves_the_scope() {
+    let corrections = yaml::parse("scopes: {型号: {R5: [小白]}}").unwrap();
+    let catalog =
+        catalog_of(&[("R5.md", GUIDE), ("R5 Pro.md", GUIDE), ("R50.md", GUIDE)], &corrections);
+    let read = |question| {
+        let reading = catalog.read(question, &["R50".to_owned()], &words());
+        (
+            catalog.names(&reading.scopes).join(" "),
+            reading.unknown.map(|(name, _)| name).unwrap_or_default(),
+        )
+    };
+    for (question, scope, unknown) in [
+        ("多重", "R50", ""),
+        ("r-5多重", "R5", ""),
+        ("小白多重", "R5", ""),
+        ("r5pro呢", "R5 Pro", ""),
+        ("不是R50，是R5", "R5", ""),
+        ("是不是R5", "R5", ""),
+        ("R9多重", "", "R9"),
+        ("R5 Max多重", "", "R5 Max"),
+        ("能放mp3吗", "R50", ""),
+    ] {
+        assert_eq!(read(question), (scope.to_owned(), unknown.to_owned()), "{question}");
+    }
+    assert_eq!(catalog.read("R5的屏幕多大", &[], &words()).rest, "屏幕多大");
+}
+
+#[test]
+fn the_edition_in_force_follows_the_date_the_marks_and_the_year_asked_for() {
+    let coming = format!("本须知自2027年3月1日起施行。\n\n{GUIDE}");
+    let files = [
+        ("须知（2025版）.md", GUIDE),
+        ("须知_2027.md", coming.as_str()),
+        ("收费v1.md", GUIDE),
+        ("收费v1.2.md", GUIDE),
+        ("活动（已作废）.md", "甲。"),
+        ("证件作废流程.md", "乙。"),
+        ("纪要2024.md", "讨论了采购。"),
+        ("纪要2025.md", "决定搬迁。"),
+    ];
+    let catalog = catalog_of(&files, &Inferences::default());
+    let superseded = |today, year| {
+        let old = catalog.superseded(today, year);
+        (0..files.len()).filter(|at| old.contains(files[*at].0)).collect::<Vec<_>>()
+    };
+    assert_eq!(superseded(date(2027, 2, 28), None), [1, 2, 4]);
+    assert_eq!(superseded(date(2027, 3, 1), None), [0, 2, 4]);
+    assert_eq!(superseded(date(2027, 3, 1), Some(2025)), [1, 2, 4]);
+}
+
+#[test]
+fn a_row_holds_through_its_last_day() {
+    let catalog = catalog_of(
+        &[("a.csv", "问题,答案,有效期至\n甲？,乙。,2026/5/31\n丙？,丁。,长期")],
+        &Inferences::default(),
+    );
+    let excluded = [date(2026, 5, 31), date(2026, 6, 1)]
+        .map(|today| Vec::from_iter(catalog.excluded(&[], today, None)));
+    assert_eq!(excluded, [vec![], vec![100]]);
+}

@@ -1,0 +1,94 @@
+//! What a desk has taught: answers of its own, and more ways to ask for an entry.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+
+use super::database::{FILE, Memory};
+use crate::passage::Passage;
+use crate::text;
+use crate::user::UserId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lesson {
+    pub question: String,
+    pub target: Target,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Answer(String),
+    Entry(Anchor),
+}
+
+/// Enough of an entry to find it again after its document is edited.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Anchor {
+    pub passage: Passage,
+    pub phrase: Option<String>,
+}
+
+impl Memory {
+    /// Replaces any lesson for the same question. `from` is the user whose words it is in.
+    pub fn teach(&self, assistant: &str, lesson: &Lesson, from: Option<&UserId>) -> Result<()> {
+        let sql = "REPLACE INTO lessons (assistant, key, question, target, user, created_at) VALUES (?, ?, ?, ?, ?, ?)";
+        let (key, target) = (text::bare(&lesson.question), serde_json::to_string(&lesson.target)?);
+        let values = params![
+            assistant,
+            key,
+            lesson.question,
+            target,
+            from.map(UserId::as_str),
+            Timestamp::now().to_string()
+        ];
+        self.connection().execute(sql, values)?;
+        Ok(())
+    }
+
+    /// Returns whether there was such a lesson.
+    pub fn forget(&self, assistant: &str, question: &str) -> Result<bool> {
+        let sql = "DELETE FROM lessons WHERE assistant = ? AND key = ?";
+        Ok(self.connection().execute(sql, [assistant, &text::bare(question)])? > 0)
+    }
+
+    /// Oldest first.
+    pub fn lessons(&self, assistant: &str) -> Result<Vec<Lesson>> {
+        let connection = self.connection();
+        let mut select = connection
+            .prepare("SELECT question, target FROM lessons WHERE assistant = ? ORDER BY id")?;
+        let rows = select.query_and_then([assistant], |row| {
+            Ok(Lesson {
+                question: row.get(0)?,
+                target: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
+            })
+        })?;
+        rows.collect()
+    }
+
+    /// The assistants that have learned from this user's messages.
+    pub fn taught_by(&self, user: &UserId) -> Result<Vec<String>> {
+        let connection = self.connection();
+        let mut select =
+            connection.prepare("SELECT DISTINCT assistant FROM lessons WHERE user = ?")?;
+        Ok(select.query_map([user.as_str()], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+}
+
+/// Where an index gets one assistant's lessons, without creating a database that is not there.
+pub struct LessonSource {
+    pub data_folder: PathBuf,
+    pub assistant: String,
+}
+
+impl LessonSource {
+    pub fn read(&self) -> Result<Vec<Lesson>> {
+        if !self.data_folder.join(FILE).exists() {
+            return Ok(Vec::new());
+        }
+        Memory::open(&self.data_folder)?.lessons(&self.assistant)
+    }
+}
