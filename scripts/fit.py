@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ZHISAO_BIN", str(ROOT / "target/release/zhisao"))
 FIT = ROOT / "assets/fit.json"
 CANDIDATES, MAX_LEAD, FOUND = 24, 5.0, 0.6  # As in src/search.
+STRANGERS = 20
 RANK_PENALTY, CONFIDENCE_PENALTY = 0.3, 0.5
 # A later stage reorders what an earlier one chose, so they are fitted in this order.
 METHODS = {"keyword": "keyword", "vector": "vector", "hybrid": "hybrid", "rerank": "rerank", "keyword_rerank": "rerank"}
@@ -52,11 +53,27 @@ def desks() -> dict[str, tuple[list[str], list[tuple[str, list[str]]]]]:
     """For each desk, its flags and its single questions, each with the texts that a right entry may hold."""
     found = {}
     for folder in sorted((ROOT / "scripts/desks").iterdir()):
-        cases = [case for case in read_lines(folder / "conversations.jsonl")
-                 if len(case["messages"]) == 1 and case["expect"] != "ask" and len(case["must"]) <= 1]
-        found[folder.name] = ["--docs", str(folder / "docs")], [(case["messages"][0], sum(case["must"], [])) for case in cases]
+        cases = read_lines(folder / "conversations.jsonl")
+        scopes = [names[0] for case in cases if case["expect"] == "ask" for names in case["must"]]
+        singles = [case for case in cases if len(case["messages"]) == 1 and case["expect"] != "ask" and len(case["must"]) <= 1]
+        questions = []
+        for at, case in enumerate(singles):
+            question = case["messages"][0]
+            # People name their model or branch whether or not the answer depends on it.
+            if scopes and at % 2 and case["kind"] in ("faq", "prose", "version") and not any(squeezed(name) in squeezed(question) for name in scopes):
+                question = f"{scopes[at % len(scopes)]} {question}"
+            questions.append((question, sum(case["must"], [])))
+        found[folder.name] = ["--docs", str(folder / "docs")], questions
     for name in ("support", "study"):
         found[name] = ["--assistant", name], [(q["question"], q["answers"]) for q in read_lines(ROOT / f"assets/questions/{name}.jsonl")]
+    # What is particular to one trade is unanswerable at the next desk, and reads like a real question there.
+    strangers = [case["messages"][0] for folder in sorted((ROOT / "scripts/desks").iterdir())
+                 for case in read_lines(folder / "conversations.jsonl") if case["kind"] == "prose"]
+    for at, (_, questions) in enumerate(found.values()):
+        is_chinese = not questions[0][0].isascii()
+        own = {question for question, _ in questions}
+        others = [text for text in strangers if text.isascii() != is_chinese and not any(text in asked for asked in own)]
+        questions += [(text, []) for text in others[at % 7::7][:STRANGERS]] if len(own) < 120 else []
     return found
 
 

@@ -27,6 +27,13 @@ pub fn read_at_most(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
     read(path)
 }
 
+pub fn checksum(path: &Path) -> Result<String> {
+    let hash = || {
+        anyhow::Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+    };
+    hash().with_context(|| t!("file.unreadable", path = path.display()))
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| t!("file.unwritable", path = path.display()))
 }

@@ -19,6 +19,7 @@ pub enum Stage {
     WaitingForWriter,
     WritingReports,
     Evaluating,
+    CheckingGaps,
 }
 
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -40,6 +41,7 @@ impl Stage {
             Self::ReadingFiles => t!("progress.reading"),
             Self::Embedding => t!("progress.embedding"),
             Self::WaitingForWriter => t!("progress.waiting"),
+            Self::CheckingGaps => t!("progress.gaps"),
             Self::Evaluating => t!("progress.evaluating"),
             Self::WritingReports => t!("progress.reports"),
         }

@@ -28,7 +28,7 @@ asks_for_person:
   - (不想|不要|别)(跟|和|用|)机器人
   - (talk|speak|connect me|transfer me) (to|with) (a |an |the |)(real |live |)(human|person|agent|someone|manager|representative)
   - ^(human|agent|real person|live agent)( please|)$
-not_for_person: [要人工费, 要人工审, 要人工处理, (找|要)(经理|主管|负责人)(审批|签字|批)]
+not_for_person: [人工(费|审|处理|成本|智能), (找|要)(经理|主管|负责人)(审批|签字|批)]
 complaint:
   - (我要|我会|我就|再不…就|要去|准备|打算|去|等着被|小心我)…(投诉|举报|起诉|曝光|维权|告你|告他)
   - (投诉|举报|起诉|曝光|告)(你们|你|他们)
@@ -49,14 +49,14 @@ new_topic: ["^(对了|另外|顺便|换个|再问|还有个|还有一个)", "^(b
 # What was advised has been tried.
 did_not_help:
   - (试|做|弄|照做|检查|清理|擦|洗|换|重启)(过|了)…(不行|没用|一样|照旧|老样子|这样|没好)
-  - (过|了)…(还是|仍然|依然|依旧|照样|还有|还在|还会)
+  - (过|了)…(还是|仍然|依然|依旧|照样|还在|还会|还不行|还有$)
   - (还是|仍然|依然|照样)(不|没|一样|这样|那样|老样子)
   - (别|其他|其它)(的|)(办法|方法|招|原因|可能)
-  - (试过了|都试了|不管用|没效果|没解决|没有用)
-  - ^没用
-  - (过|了)(,| |也|都|还是)(没用|不行|没反应)
-  - (no better|no luck|no change|same thing)
-  - still (not|does|doesn|won|no|the same)
+  - (试过了|都试了|不管用|没效果|没解决|还不行|也不行$|也没用|没有用$)
+  - ^没用(啊|呀|)$
+  - (过|了)(,| |也|都|还是|)(没用|不行|没反应)$
+  - (no better|no luck|no change|same thing|keeps doing it)
+  - still (not|does|doesn|won|no|nothing|the same)
   - (tried|did) (that|it|those|all)
   - (didn't|didn’t|didnt|did not) (work|help)
   - anything else
@@ -69,12 +69,20 @@ no_pronouns: [其它]
 opening_pronouns: ["^(那么|那|)(它|两者|二者)"]
 
 # The last question again, about something else.
-what_about: [呢$, "^(what|how) about"]
+what_about: ["(呢|咧)$", "^and (the|for)", "^(what|how) about"]
 # More on the same topic.
 continues: ["^(那|然后|还有|还要|具体)", ^为什么$, "^(and|then) ", 呢$]
 
 question_words: [怎, 什么, 多, 哪, 几, 啥, 咋, 如何, how, what, why]
 question_endings: ["?", 吗, 呢]
+
+# A message made only of these has no subject: it asks one more thing about the one before.
+bare_question: [
+  多少钱, 多钱, 啥价, 什么价, 价格, 贵, 费用, 收费, 免费, 钱, 多久, 多长时间, 几天, 几点, 什么时候, 啥时候, 在哪, 去哪, 哪里, 哪儿, 找谁, 多少, 最多, 最少, 最晚, 上限,
+  材料, 证件, 条件, 流程, 手续, 过期, 有效期, 怎么, 怎样, 如何, 咋, 什么, 啥, 哪些, 需要, 可以, 一次, 一个, 大概, 一般, 申请, 操作, 准备, 办理,
+  那, 这, 个, 它, 要, 得, 能, 会, 有, 是, 带, 给, 到, 办, 弄, 买, 卖, 算, 用, 换, 好, 花, 收, 的, 了, 吗, 么, 不, 呢, 啊, 呀,
+  how much, how long, how, where, when, what, does, do, is, it, that, cost, take, i, need, and,
+]
 
 # A follow-up with one of these needs the whole problem, not only the thing that has it.
 about_the_problem: [为什么, 为啥, 原因, 解决, 怎么办, 咋办, 处理, 然后, 具体, 详细, 严重, 正常, 避免, 预防, why, fix]
@@ -87,7 +95,7 @@ general_nouns: [
 
 # A message with a scope's name and otherwise only these gives the scope, and asks nothing new.
 about_scope: [
-  说错, 搞错, 记错, 看错, 打错, 不好意思, 抱歉, 不对, 不是, 其实, 应该, 我们, 我家, 家里, 我, 那么, 那, 这, 如果, 要是, 换成, 改成, 是, 在, 用, 买, 办, 的, 了, 呢, 啊, 呀, 哦, 吧, 话, 个, 边, 款, 台, 型号, 人, 又, 怎么样,
+  说错, 搞错, 记错, 看错, 打错, 不好意思, 抱歉, 不对, 不是, 其实, 应该, 我们, 我家, 家里, 我, 那么, 那, 这, 如果, 要是, 换成, 改成, 是, 在, 用, 买, 办, 的, 了, 呢, 咧, 啊, 呀, 哦, 吧, 话, 个, 边, 款, 台, 型号, 人, 又, 怎么样,
   sorry, actually, i, meant, mean, have, its, it's, it, is, mine, am, in, at, the, a, and, what about, how about, for, one, "no", not,
 ]
 # A reply that chooses by number.

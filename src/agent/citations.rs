@@ -3,6 +3,9 @@
 /// No list of citations is longer than this.
 const MAX_MARK_BYTES: usize = 24;
 
+/// A model may cite a little past the last passage. A list that goes further is not citing.
+const NEAR_MISS: usize = 9;
+
 #[derive(Default)]
 pub struct CitationFilter {
     source_count: usize,
@@ -57,10 +60,12 @@ impl CitationFilter {
         std::mem::take(&mut self.held)
     }
 
-    /// A longer list that mostly points at nothing, such as `[1, 4, 9]`, is part of the answer.
+    /// A longer list that mostly points at nothing, such as `[1, 4, 9]` or `[5, 35]`, is part of the answer.
     fn is_data(&self, numbers: &[usize]) -> bool {
         let stray_count = numbers.iter().filter(|number| **number > self.source_count).count();
-        numbers.len() > 2 && 2 * stray_count > numbers.len()
+        let is_far = numbers.iter().any(|number| *number > self.source_count + NEAR_MISS);
+        numbers.len() > 1 && (is_far || stray_count == numbers.len() && self.source_count > 0)
+            || numbers.len() > 2 && 2 * stray_count > numbers.len()
     }
 }
 
@@ -83,9 +88,9 @@ mod tests {
 
     #[test]
     fn only_citations_of_real_passages_survive_any_split() {
-        let text =
-            "换电池[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [[3] [1";
-        let expected = "换电池[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [ [1";
+        let text = "换电池[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [5, 35] [[3] [1";
+        let expected =
+            "换电池[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [5, 35] [ [1";
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..200 {
             let mut filter = CitationFilter::new(2);

@@ -36,7 +36,12 @@ pub async fn silently(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Advice
     turn.record.dialogue.topic = Some(advice.topic.clone());
     let did_not_help = matches!(route.inquiry.link, Link::DidNotHelp(_));
     let is_unanswered = matches!(advice.decision, Decision::Offer(_) | Decision::Decline);
-    if did_not_help || is_unanswered {
+    // "I have just bought an R5" asks nothing yet.
+    let (words, message) = (&turn.workspace.words, text::fold(&turn.record.question));
+    let only_tells = advice.findings.reading.names_scope
+        && !words.question_words.are_in(&message)
+        && !words.question_endings.are_in(&message);
+    if did_not_help || is_unanswered && !only_tells {
         let before = turn.history.turns.iter().rfind(|earlier| !earlier.is(&Intent::CHAT));
         let before = before.map_or(0, |earlier| earlier.dialogue.failures);
         turn.record.dialogue.failures = before
@@ -145,15 +150,13 @@ fn offer(turn: &mut ActiveTurn, question: &str, choices: Vec<(String, Option<usi
     dialogue.choices = choices.into_iter().map(|(name, _)| name).collect();
 }
 
-/// A heading such as "Overview" says little without its document.
+/// A short heading says little alone, so the start of what it says follows.
 fn title_of(passage: &Passage) -> String {
-    let title = text::excerpt(without_number(passage.title()), TITLE_CHARS);
-    match passage
-        .headings
-        .first()
-        .filter(|_| passage.text.starts_with('#') && !title.ends_with(['?', '？']))
-    {
-        Some(document) => format!("{} › {title}", text::excerpt(document, TITLE_CHARS / 2)),
-        None => title,
-    }
+    let title = without_number(passage.title());
+    let opening = Some(passage.body()).filter(|body| {
+        passage.text.starts_with('#') && *body != passage.text && !title.ends_with(['?', '？'])
+    });
+    let whole =
+        opening.map_or(title.to_owned(), |body| format!("{title}：{}", markdown::to_plain(body)));
+    text::excerpt(&whole, TITLE_CHARS)
 }

@@ -21,7 +21,7 @@ impl Route {
         let Inquiry { request, link, .. } = &self.inquiry;
         match link {
             Link::Alone | Link::Perhaps => request.question.clone(),
-            Link::Continues => format!("{} {}", request.context, request.question),
+            Link::Continues | Link::AsksMore => format!("{} {}", request.context, request.question),
             Link::DidNotHelp(_) => request.context.clone(),
         }
     }

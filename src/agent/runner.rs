@@ -78,7 +78,11 @@ impl Agent {
                     (session.conversation, saved) = (Some(conversation), Some(id));
                     summary::start(&self.workspace, conversation, session.chat.clone());
                 }
-                Err(error) => turn.notices.push(t!("turn.not_saved", cause = format!("{error:#}"))),
+                Err(error) => {
+                    let cause = format!("{:#}", memory.explain(error));
+                    (turn.outcome, turn.error) =
+                        (Outcome::Error, Some(t!("turn.not_saved", cause = cause)));
+                }
             }
         }
         listener(&Event::Finished(Box::new(turn.clone())));

@@ -34,6 +34,7 @@ pub struct Words {
     pub continues: Cues,
     pub question_words: Cues,
     pub question_endings: Cues,
+    pub bare_question: Cues,
     pub about_the_problem: Cues,
     pub general_nouns: Cues,
 }

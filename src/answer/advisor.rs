@@ -1,5 +1,7 @@
 //! Decides what to do about one message, searching as often as that takes.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::decision::{Advice, Decision, Inquiry, Link, Statement};
@@ -24,6 +26,7 @@ impl Advisor<'_> {
         let mut advice = match &inquiry.link {
             Link::DidNotHelp(tried) => self.next_step(inquiry, tried.clone())?,
             Link::Continues | Link::Perhaps => self.follow_up(inquiry)?,
+            Link::AsksMore => self.one_more_thing(inquiry)?,
             Link::Alone => self.alone(request)?,
         };
         list_sources_first(&mut advice);
@@ -31,12 +34,18 @@ impl Advisor<'_> {
     }
 
     fn once(&self, request: &Request) -> Result<Advice> {
+        self.beyond(request, &[])
+    }
+
+    /// Of running text, it prefers the sentences that have not been `told`.
+    fn beyond(&self, request: &Request, told: &[String]) -> Result<Advice> {
         let mut findings = self.library.search(request)?;
         let topic = format!("{} {}", request.context, request.question).trim().to_owned();
         let is_found = findings.confidence == Confidence::Found;
         let is_promising =
             findings.evidence.is_some_and(|evidence| self.library.is_promising(evidence));
-        let decided = (is_found || is_promising).then(|| self.speaker(&findings, &topic).decide());
+        let decided =
+            (is_found || is_promising).then(|| self.speaker(&findings, &topic, told).decide());
         let decision = match decided {
             _ if findings.confidence == Confidence::None => Decision::Decline,
             Some(Decision::Ask(scopes)) => {
@@ -49,8 +58,13 @@ impl Advisor<'_> {
         Ok(Advice { findings, decision, topic })
     }
 
-    fn speaker<'s>(&'s self, findings: &'s Findings, question: &'s str) -> Speaker<'s> {
-        Speaker { library: self.library, words: self.words, findings, question }
+    fn speaker<'s>(
+        &'s self,
+        findings: &'s Findings,
+        question: &'s str,
+        told: &'s [String],
+    ) -> Speaker<'s> {
+        Speaker { library: self.library, words: self.words, findings, question, told }
     }
 
     /// A message that is about nothing before it. It may hold two questions.
@@ -133,10 +147,10 @@ impl Advisor<'_> {
     fn follow_up(&self, inquiry: &Inquiry) -> Result<Advice> {
         let is_certain = inquiry.link == Link::Continues;
         let alone = self.alone(&inquiry.request)?;
-        if is_settled(&alone) && !is_certain {
+        if is_settled(&alone) && !is_certain && holds_own_words(&alone) {
             return Ok(alone);
         }
-        let mut joined = self.once(&inquiry.request)?;
+        let mut joined = self.beyond(&inquiry.request, &inquiry.told)?;
         // The earlier question's words pull towards its own answer, which the user already has.
         if let Some(repeated) =
             self.repeated(&joined, inquiry).filter(|_| !holds_own_words(&joined))
@@ -148,7 +162,8 @@ impl Advisor<'_> {
         }
         let is_better = match (is_settled(&alone), is_settled(&joined)) {
             (true, is_joined_settled) => {
-                is_joined_settled && (holds_own_words(&joined) || !holds_own_words(&alone))
+                is_joined_settled
+                    && (holds_own_words(&joined) || is_certain && !holds_own_words(&alone))
             }
             (false, true) => is_certain || holds_own_words(&joined),
             (false, false) => {
@@ -158,6 +173,46 @@ impl Advisor<'_> {
             }
         };
         Ok(if is_better { joined } else { alone })
+    }
+
+    /// The earlier question keeps its full weight, and the answer must be of the kind now asked for.
+    fn one_more_thing(&self, inquiry: &Inquiry) -> Result<Advice> {
+        let Request { context, question, .. } = &inquiry.request;
+        let mut request = Request {
+            question: format!("{context} {question}"),
+            context: String::new(),
+            kind_from: question.clone(),
+            ..inquiry.request.clone()
+        };
+        let advice = self.once(&request)?;
+        match advice
+            .findings
+            .candidates
+            .first()
+            .filter(|best| best.signals.get("lacks_kind") == Some(&1.0))
+        {
+            Some(best) => request.except.push(best.entry.passage.clone()),
+            None => return Ok(advice),
+        }
+        self.once(&request).map(Self::if_on_topic)
+    }
+
+    /// With the best entry set aside, the next has no rival, and seems surer than it is.
+    fn if_on_topic(mut advice: Advice) -> Advice {
+        let share = |name| {
+            advice
+                .findings
+                .candidates
+                .first()
+                .and_then(|best| best.signals.get(name).copied())
+                .unwrap_or(0.0)
+        };
+        if is_settled(&advice) && (share("known_coverage") < OWN_SHARE || share("lacks_kind") > 0.0)
+        {
+            (advice.decision, advice.findings.confidence) =
+                (Decision::Offer(Vec::new()), Confidence::Uncertain);
+        }
+        advice
     }
 
     fn repeated<'s>(&self, advice: &'s Advice, inquiry: &Inquiry) -> Option<&'s Statement> {
@@ -180,7 +235,7 @@ impl Advisor<'_> {
                 except: Vec::new(),
                 ..topic.clone()
             })?;
-            if let Some(rest) = self.speaker(&findings, &topic.question).rest(&inquiry.told) {
+            if let Some(rest) = self.speaker(&findings, &topic.question, &inquiry.told).rest() {
                 return Ok(Advice {
                     findings,
                     decision: Decision::Answer(vec![rest]),
@@ -195,7 +250,7 @@ impl Advisor<'_> {
         } else {
             again
         };
-        Ok(Advice { topic: topic.question, ..advice })
+        Ok(Advice { topic: topic.question, ..Self::if_on_topic(advice) })
     }
 }
 
@@ -228,6 +283,13 @@ fn list_sources_first(advice: &mut Advice) {
             |candidate| candidate.hit(),
         )
     };
+    // One question is offered once, though it has an entry for each scope.
+    let mut groups = HashSet::new();
+    let distinct = candidates
+        .iter()
+        .filter(|candidate| groups.insert(candidate.group))
+        .map(|candidate| candidate.hit());
+    *hits = distinct.take(hits.len()).collect();
     let (count, mut all) = (hits.len().max(statements.len()), Vec::<Hit>::new());
     for hit in statements.iter().map(hit_for).chain(hits.drain(..)) {
         if all.len() < count && all.iter().all(|listed| listed.passage != hit.passage) {

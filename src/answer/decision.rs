@@ -19,6 +19,8 @@ pub enum Link {
     /// It may continue the request's context. The search decides.
     Perhaps,
     Continues,
+    /// It has no subject of its own, as in "how much?".
+    AsksMore,
     /// What this passage advised did not help.
     DidNotHelp(Option<Passage>),
 }

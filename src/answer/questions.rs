@@ -34,13 +34,19 @@ pub fn two_in(message: &str, words: &Words) -> Option<[String; 2]> {
             && words.asks.are_in(&part.to_lowercase())
     };
     let halves = cuts.into_iter().map(|cut| {
-        [&text[..cut.start], &text[cut.end..]]
-            .map(|half| half.trim_matches([' ', ',', '。', ';', '\n']))
+        // After a pause, a joining word is enough: the first half may only state its trouble.
+        let is_joined = !lower[cut.clone()].is_ascii()
+            && lower[..cut.start].ends_with([' ', ',', '。', ';', '?']);
+        (
+            is_joined,
+            [&text[..cut.start], &text[cut.end..]]
+                .map(|half| half.trim_matches([' ', ',', '。', ';', '\n'])),
+        )
     });
-    halves
-        .into_iter()
-        .find(|halves| halves.iter().all(|half| asks(half)))
-        .map(|halves| halves.map(str::to_owned))
+    let fits = |(is_joined, [first, second]): &(bool, [&str; 2])| {
+        asks(second) && (asks(first) || *is_joined && text::char_count(first) > MIN_QUESTION_CHARS)
+    };
+    halves.into_iter().find(fits).map(|(_, halves)| halves.map(str::to_owned))
 }
 
 #[cfg(test)]

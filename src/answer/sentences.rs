@@ -7,7 +7,7 @@ use crate::knowledge::Part;
 use crate::text;
 
 /// A sentence that trails the best by less than this may well be the one that was wanted.
-const NEAR: f32 = 1.2;
+const NEAR: f32 = 1.8;
 const MAX_SENTENCES: usize = 3;
 /// A shorter answer is given the sentence after it too, which usually qualifies it.
 const SHORT_CHARS: usize = 36;
@@ -23,6 +23,16 @@ pub fn choose(
     let is_usable = |at: &usize| ranked.iter().any(|(usable, _)| usable == at);
     let is_step = |at: usize| parts.get(at).is_some_and(|part| part.is_step);
     let announces = |at: usize| parts[at].text.ends_with([':', '：']);
+    let is_fallback = |at: usize| {
+        parts.get(at).is_some_and(|part| words.fallback.are_in(&text::fold(&part.text)))
+    };
+    // Advice that goes on with "if it still fails" is given from its start, one step at a time.
+    if (is_fallback(best) || is_fallback(best + 1)) && !words.fallback.are_in(folded_question) {
+        let first = (0..=best).rev().find(|at| !is_fallback(*at)).unwrap_or(best);
+        let start =
+            (first.saturating_sub(1)..=first).find(|at| parts[*at].opens_line).unwrap_or(first);
+        return (start..=first).collect();
+    }
     let mut chosen = BTreeSet::from([best]);
     let near = ranked[1..].iter().take_while(|(_, score)| best_score - score < NEAR);
     chosen.extend(near.take(MAX_SENTENCES - 1).map(|(at, _)| *at));
@@ -46,7 +56,7 @@ pub fn choose(
     for at in chosen.clone() {
         // One step is enough only for a question about a detail of it.
         let wants_all = words.asks_how.are_in(folded_question)
-            || ranked.get(1).is_none_or(|(_, second)| best_score - second < 2.0 * NEAR);
+            || ranked.get(1).is_none_or(|(_, second)| best_score - second < 1.5 * NEAR);
         if is_step(at) && wants_all
             || is_step(at + 1) && !is_step(at) && (announces(at) || at == best)
         {
@@ -60,11 +70,32 @@ pub fn choose(
     chosen
 }
 
+/// What follows the last sentence told, up to the step after next. Empty if that is another matter.
+pub fn next_to_try<'a>(parts: &'a [Part], told: &[String], words: &Words) -> &'a [Part] {
+    let is_fallback = |part: &Part| words.fallback.are_in(&text::fold(&part.text));
+    let Some(last) = parts.iter().rposition(|part| told.contains(&part.text)) else { return &[] };
+    let rest = &parts[last + 1..];
+    let line = &rest[..rest
+        .iter()
+        .position(|part| part.opens_line && !is_fallback(part) && !part.is_step)
+        .unwrap_or(rest.len())];
+    let mut fallbacks = (0..line.len()).filter(|at| is_fallback(&line[*at]));
+    match (fallbacks.next(), fallbacks.next()) {
+        (Some(_), next) => &line[..next.unwrap_or(line.len())],
+        (None, _)
+            if line.first().is_some_and(|part| words.advises.are_in(&text::fold(&part.text))) =>
+        {
+            line
+        }
+        (None, _) => &[],
+    }
+}
+
 pub fn joined<'a>(parts: impl Iterator<Item = &'a Part>) -> String {
     let (mut text, mut follows_step) = (String::new(), false);
     for part in parts {
         let is_unfinished = !text.ends_with(['。', '！', '？', '；', '.', '!', '?', '”', '）']);
-        if !text.is_empty() && (part.is_step || follows_step || part.opens_line && is_unfinished) {
+        if !text.is_empty() && (part.is_step || follows_step || is_unfinished) {
             text.push('\n');
         } else if text.ends_with(|c: char| c.is_ascii()) {
             text.push(' ');

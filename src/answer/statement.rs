@@ -16,6 +16,8 @@ const RERANKED_PARTS: usize = 5;
 const LOGIT_WEIGHT: f32 = 0.45;
 /// Another scope's entry that trails by less than this answers the same question.
 const NEAR_ENTRY: f32 = 1.5;
+/// A follow-up more likely wants a sentence that the user has not had.
+const TOLD_PENALTY: f32 = 1.5;
 const MAX_LISTED_ROWS: usize = 10;
 
 pub struct Speaker<'a> {
@@ -23,6 +25,8 @@ pub struct Speaker<'a> {
     pub words: &'a Words,
     pub findings: &'a Findings,
     pub question: &'a str,
+    /// What the user has already been told on this topic.
+    pub told: &'a [String],
 }
 
 impl Speaker<'_> {
@@ -81,15 +85,13 @@ impl Speaker<'_> {
     }
 
     /// The sentences after those that were told, which go on to what else can be tried.
-    pub fn rest(&self, told: &[String]) -> Option<Statement> {
+    pub fn rest(&self) -> Option<Statement> {
         let best =
             self.findings.candidates.first().filter(|best| best.entry.shape == Shape::Prose)?;
-        let parts: Vec<&Part> = best.parts.iter().map(|scored| &scored.part).collect();
-        let rest = &parts[parts.iter().position(|part| told.contains(&part.text))?..];
-        let rest: Vec<&Part> =
-            rest.iter().copied().filter(|part| !told.contains(&part.text)).collect();
+        let parts: Vec<Part> = best.parts.iter().map(|scored| scored.part.clone()).collect();
+        let rest = sentences::next_to_try(&parts, self.told, self.words);
         let texts = rest.iter().map(|part| part.text.clone()).collect();
-        (!rest.is_empty()).then(|| self.quoting(best, sentences::joined(rest.into_iter()), texts))
+        (!rest.is_empty()).then(|| self.quoting(best, sentences::joined(rest.iter()), texts))
     }
 
     /// With the parts that matter most, by which answers are compared.
@@ -125,6 +127,12 @@ impl Speaker<'_> {
                         && !catalog.admits(scopes, &catalog.spellings.named_in(&part.text))
                 };
                 ranked.retain(|(at, _)| !is_foreign(&parts[*at]));
+                let is_told = |at: usize| self.told.contains(&parts[at].text);
+                ranked
+                    .iter_mut()
+                    .filter(|(at, _)| is_told(*at))
+                    .for_each(|(_, score)| *score -= TOLD_PENALTY);
+                ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
                 let chosen: Vec<usize> =
                     sentences::choose(&parts, &ranked, &text::fold(self.question), self.words)
                         .into_iter()

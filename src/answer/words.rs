@@ -10,6 +10,8 @@ use crate::text::Cues;
 #[serde(deny_unknown_fields)]
 pub struct Words {
     pub(super) leans_back: Cues,
+    pub(super) fallback: Cues,
+    pub(super) advises: Cues,
     pub(super) asks_how: Cues,
     pub(super) remarks: Cues,
     pub(super) joins: Cues,

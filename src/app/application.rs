@@ -1,18 +1,18 @@
 //! One running copy of the program: its settings, models and user database.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use tokio::runtime::Handle;
 
 use super::desk::Desk;
-use super::gaps::{self, Group};
 use crate::agent::Services;
 use crate::llm::Chat;
+use crate::memory::Memory;
 use crate::models::Models;
 use crate::net::http::Http;
 use crate::passage::Passage;
-use crate::progress::OnProgress;
 use crate::search::{Library, Surroundings};
 use crate::settings::Settings;
 use crate::user::UserId;
@@ -63,18 +63,30 @@ impl Application {
         self.chat(&self.settings.providers.chosen, None)
     }
 
-    /// Removes a user from every assistant.
+    /// Removes a user from every assistant, with all that was learned from their messages.
     pub fn erase(&self, user: &UserId) -> Result<()> {
-        self.services()?.memory.erase(user)
+        let memory = &self.services()?.memory;
+        let taught = memory.taught_by(user)?;
+        memory.erase(user)?;
+        for name in taught {
+            // A folder that has gone cannot be synced, and its index is of no more use.
+            let library = self.settings.assistant_named(&name).and_then(|assistant| {
+                Library::open(&self.settings, &assistant, self.models.clone())
+            });
+            library
+                .and_then(|library| library.refresh())
+                .unwrap_or_else(|_| Library::remove_indexes(&self.settings, &name));
+        }
+        Ok(())
     }
 
-    /// The most frequent group first.
-    pub fn gaps(&self, progress: OnProgress) -> Result<Vec<Group>> {
-        let gaps = self.services()?.memory.gaps(&self.settings.assistant.name)?;
-        if gaps.len() > 1 {
-            self.models.load_embedder(progress);
-        }
-        gaps::group(gaps, self.models.embedder())
+    pub fn back_up(&self, target: &Path) -> Result<()> {
+        self.services()?.memory.back_up(target)
+    }
+
+    /// Returns where the database that it replaced is kept.
+    pub fn restore(&self, backup: &Path) -> Result<Option<PathBuf>> {
+        Memory::restore(&self.settings.folders.data, backup)
     }
 
     /// Waits for what turns have left running in the background.

@@ -15,7 +15,12 @@ use crate::search::{IfBusy, Library, Method, Request};
 type Report<'a> = &'a mut dyn FnMut(String, Result<String>) -> Result<()>;
 
 pub fn check_up(application: &Application, progress: OnProgress, report: Report) -> Result<()> {
-    application.services()?;
+    let copy_count = application.services().and_then(|services| services.memory.check());
+    let is_open = application.services().is_ok();
+    report(t!("doctor.users"), copy_count.map(|count| t!("doctor.copies", count = count)))?;
+    if !is_open {
+        return Ok(());
+    }
     report(t!("doctor.config"), check_config(application))?;
     check_provider(application, report)?;
     report(t!("doctor.models"), check_models(&application.models, progress))?;

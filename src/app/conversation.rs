@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::profile::Profiles;
+use super::teaching::Teacher;
 use crate::agent::{Agent, Session, Task};
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Listing, Memory, Owner, SavedTurn};
@@ -19,6 +20,8 @@ pub struct Conversation {
     session: Session,
     /// The turn that was shown last, if it was saved.
     last_turn: Option<SavedTurn>,
+    /// Whether the desk itself is typing, so that its picks can be learned.
+    is_trusted: bool,
 }
 
 #[derive(Eq, PartialEq)]
@@ -33,7 +36,12 @@ impl Conversation {
         let owner = Owner { user, assistant: agent.workspace.assistant.name.clone() };
         let conversation = agent.workspace.services.memory.latest_conversation(&owner)?;
         let session = Session { owner, conversation, chat, replacing: None };
-        Ok(Self { agent, session, last_turn: None })
+        Ok(Self { agent, session, last_turn: None, is_trusted: false })
+    }
+
+    /// For the person at the terminal. Anyone else's pick is only a suggestion among the gaps.
+    pub fn at_terminal(self) -> Self {
+        Self { is_trusted: true, ..self }
     }
 
     /// `None` starts a new one.
@@ -76,9 +84,28 @@ impl Conversation {
         cancel: &CancellationToken,
         listener: Listener<'_>,
     ) -> Turn {
-        let (turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
+        let (mut turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
         self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
+        if self.is_trusted
+            && turn.dialogue.is_pick
+            && let Err(error) = self.learn_pick(&turn).await
+        {
+            turn.notices.push(format!("{error:#}"));
+        }
         turn
+    }
+
+    async fn learn_pick(&self, turn: &Turn) -> Result<()> {
+        let Some((question, hit)) = turn.query.clone().zip(turn.sources.first().cloned()) else {
+            return Ok(());
+        };
+        let (agent, user) = (self.agent.clone(), self.user().clone());
+        let learn = move || {
+            Teacher(&agent)
+                .pick(&question, hit.passage, &user)
+                .and_then(|()| Teacher(&agent).apply())
+        };
+        tokio::task::spawn_blocking(learn).await?
     }
 
     /// Runs a turn in place of the last one: a retry, or with another message an edit.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::conversation::Conversation;
+use super::teaching::Teacher;
 use crate::agent::{Agent, Services, Workspace};
 use crate::llm::Chat;
 use crate::progress::OnProgress;
@@ -31,6 +32,10 @@ impl Desk {
 
     pub fn library(&self) -> &Library {
         &self.0.workspace.library
+    }
+
+    pub fn teacher(&self) -> Teacher<'_> {
+        Teacher(&self.0)
     }
 
     pub fn writes_reports(&self) -> bool {

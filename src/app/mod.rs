@@ -8,19 +8,24 @@ mod gaps;
 mod indexer;
 pub mod logging;
 mod profile;
+mod stats;
+mod teaching;
 
 pub use application::Application;
 pub use checkup::check_up;
 pub use conversation::{Conversation, Retried};
 pub use desk::Desk;
+pub use gaps::Group as Gap;
 pub use indexer::{Indexer, News, Worker};
 pub use profile::Profile;
+pub use stats::Stats;
+pub use teaching::{Teacher, Verdict};
 
 // What those take and give.
 pub use crate::agent::Task;
 pub use crate::export::{Folder, save_as, save_new, transcript};
 pub use crate::knowledge::serve_if_child;
-pub use crate::memory::{ConversationId, Listing};
+pub use crate::memory::{ConversationId, Lesson, Listing, Target};
 pub use crate::search::{Findings, IfBusy, Library, Method, Request, Surroundings, evaluation};
 pub use crate::skills::report_task;
 pub use crate::skills::tutor::{Change, Mastery};

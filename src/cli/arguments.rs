@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::app::{Mastery, Method};
 use crate::settings::{Flags, Retrieval};
@@ -86,6 +86,24 @@ pub enum EngineCommand {
         #[arg(long)]
         json: bool,
     },
+    /// Add an answer, or another way to ask for an entry
+    #[command(
+        after_help = "Examples:\n  zhisao teach 周末开门吗 --answer 周六开门，周日休息。\n  zhisao teach 书弄丢了 --source 遗失赔偿"
+    )]
+    Teach(Teach),
+    /// Show questions by day, what came of them, and the commonest
+    Stats {
+        /// How many days to look back, today included
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=3660))]
+        days: u16,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Copy the users' database, with all that was taught, to a file
+    Backup { file: PathBuf },
+    /// Replace the users' database with a backup, keeping the one that it replaces
+    Restore { file: PathBuf },
     /// Score search on questions with known answers, and suggest thresholds
     Eval(Eval),
     /// Check the config, provider, models, index and records
@@ -135,6 +153,32 @@ pub struct Search {
     /// Show each stage's rank, score and time
     #[arg(long)]
     pub explain: bool,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true).args(["answer", "source", "jsonl", "list", "forget", "export"]))]
+pub struct Teach {
+    /// As a customer would ask it. Teaching it again replaces what it had.
+    #[arg(conflicts_with_all = ["jsonl", "list", "forget", "export"])]
+    pub question: Option<String>,
+    /// The answer to give
+    #[arg(long, value_name = "TEXT", requires = "question", allow_hyphen_values = true)]
+    pub answer: Option<String>,
+    /// A phrase that only the answering entry holds
+    #[arg(long, value_name = "PHRASE", requires = "question", allow_hyphen_values = true)]
+    pub source: Option<String>,
+    /// Read lines of {"question", "answer"} or {"question", "source"} from standard input
+    #[arg(long)]
+    pub jsonl: bool,
+    /// Print what has been taught
+    #[arg(long)]
+    pub list: bool,
+    /// Remove what was taught for this question
+    #[arg(long, value_name = "QUESTION")]
+    pub forget: Option<String>,
+    /// Write what has been taught as an FAQ sheet
+    #[arg(long, value_name = "FILE.csv")]
+    pub export: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -50,7 +50,11 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
             to_json(&Turn { outcome, error, engine, ..Turn::default() })
         })
     } else {
-        stream(context, open(app.settings.user.clone())?, &lines::message(&options.text)?)
+        stream(
+            context,
+            open(app.settings.user.clone())?.at_terminal(),
+            &lines::message(&options.text)?,
+        )
     };
     context.runtime.block_on(app.finish());
     status

@@ -12,6 +12,7 @@ mod lines;
 mod mcp;
 mod report;
 mod search;
+mod teach;
 mod users;
 
 use std::io::{self, ErrorKind};
@@ -30,7 +31,15 @@ pub fn run() -> ExitCode {
     if let Some(served) = app::serve_if_child() {
         return if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let Arguments { flags, command } = Arguments::parse();
+    // A refused argument is echoed, and must come out as text.
+    let Arguments { flags, command } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => {
+            console::tell(error.to_string().trim_end());
+            return ExitCode::from(Status::Failed as u8);
+        }
+        Err(help) => help.exit(),
+    };
     let status = dispatch(&flags, command).unwrap_or_else(|error| {
         // A reader such as `head` has all that it wanted.
         if error
@@ -76,7 +85,11 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Inspect => users::inspect(context),
         EngineCommand::Profile(options) => users::correct_profile(context, &options),
         EngineCommand::Erase { yes } => users::erase(context, yes),
-        EngineCommand::Gaps { json } => users::gaps(context, json),
+        EngineCommand::Gaps { json } => teach::gaps(context, json),
+        EngineCommand::Teach(options) => teach::run(context, options),
+        EngineCommand::Stats { days, json } => teach::stats(context, days, json),
+        EngineCommand::Backup { file } => users::backup(context, &file),
+        EngineCommand::Restore { file } => users::restore(context, &file),
         EngineCommand::Eval(options) => eval::run(context, &options),
         EngineCommand::Doctor => doctor::run(context),
         EngineCommand::Mcp => mcp::run(context),

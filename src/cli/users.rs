@@ -1,4 +1,6 @@
-//! The commands about what is remembered: `inspect`, `profile`, `erase` and `gaps`.
+//! The commands about what is remembered: `inspect`, `profile`, `erase`, `backup` and `restore`.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -35,25 +37,15 @@ pub fn erase(context: &Context, is_confirmed: bool) -> Result<Status> {
     Ok(Status::Done)
 }
 
-pub fn gaps(context: &Context, as_json: bool) -> Result<Status> {
-    let groups = console::with_progress(|progress| context.app.gaps(progress))?;
-    if as_json {
-        console::json(&groups)?;
-    } else if groups.is_empty() {
-        console::tell(&t!("gaps.empty"));
-    }
-    for group in groups.iter().filter(|_| !as_json) {
-        let kinds = t!(
-            "gaps.kinds",
-            none = group.none,
-            uncertain = group.uncertain,
-            disliked = group.disliked
-        );
-        console::line(&format!(
-            "{:>4}  {}\n      {kinds}",
-            group.count,
-            group.questions.join("\n      ")
-        ))?;
-    }
-    Ok(if groups.is_empty() { Status::Lacking } else { Status::Done })
+pub fn backup(context: &Context, file: &Path) -> Result<Status> {
+    context.app.back_up(file)?;
+    console::line(&t!("export.saved", path = file.display()))?;
+    Ok(Status::Done)
+}
+
+pub fn restore(context: &Context, file: &Path) -> Result<Status> {
+    let kept = context.app.restore(file)?;
+    console::line(&t!("backup.restored", path = file.display()))?;
+    kept.iter().try_for_each(|kept| console::line(&t!("backup.kept", path = kept.display())))?;
+    Ok(Status::Done)
 }

@@ -196,6 +196,25 @@ impl Entry {
         without_number(context)
     }
 
+    /// The same, and for a row what its table is about.
+    pub fn subject(&self) -> String {
+        let heading = self
+            .passage
+            .headings
+            .last()
+            .filter(|_| matches!(self.shape, Shape::Row | Shape::WideRow | Shape::Band));
+        let heading = heading
+            .map(|heading| text::first_chars(without_number(heading), CONTEXT_CHARS))
+            .filter(|heading| !heading.starts_with("Sheet"));
+        let measure =
+            self.fields.iter().find(|field| self.shape == Shape::Band && field.role == Role::Label);
+        let pieces = heading
+            .into_iter()
+            .chain(measure.map(|field| field.name.as_str()))
+            .chain([self.context()]);
+        pieces.collect::<Vec<_>>().join(" ")
+    }
+
     /// The texts that get a vector each: its wordings, and then its parts.
     pub fn facets(&self) -> Vec<String> {
         let in_context = |part: Part| match self.shape {
@@ -206,7 +225,9 @@ impl Entry {
         };
         let parts: Vec<String> = match self.shape {
             Shape::Record => return Vec::new(),
-            Shape::Row | Shape::Band => vec![self.passage.text.clone()],
+            Shape::Row | Shape::Band => {
+                vec![self.parts().iter().fold(self.subject(), |text, part| text + " " + &part.text)]
+            }
             _ => self.parts().into_iter().map(in_context).collect(),
         };
         self.all_wordings().map(|wording| without_number(wording).to_owned()).chain(parts).collect()

@@ -122,7 +122,7 @@ fn is_question(line: &str) -> bool {
 fn promote_title(blocks: &mut [Block]) {
     let [first, second, ..] = blocks else { return };
     let is_below_title = match &second.kind {
-        Kind::Paragraph(text) => asks(text),
+        Kind::Paragraph(text) => asks(text) || text::char_count(text) > 40,
         Kind::Heading { level, .. } => *level > 1,
         Kind::Item { marker, .. } => marker != BULLET,
         _ => false,

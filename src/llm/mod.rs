@@ -132,7 +132,12 @@ impl Chat {
         &self,
         messages: Vec<Message>,
     ) -> Result<(String, Option<Usage>), Failure> {
-        let body = self.body(&Prompt { messages, tools: Vec::new() }, json!({"temperature": 0}));
+        let mut fields = json!(self.model.aside_body);
+        // OpenAI's reasoning models refuse any temperature.
+        if !regex!("^(o[0-9]|gpt-[5-9])").is_match(&self.model.name) {
+            fields["temperature"] = json!(0);
+        }
+        let body = self.body(&Prompt { messages, tools: Vec::new() }, fields);
         let reply = self.connection.openai().chat().create_byot::<_, Value>(body).await;
         let reply = reply.map_err(|error| self.connection.explain(error))?;
         let content = reply["choices"][0]["message"]["content"].as_str().unwrap_or_default();
@@ -152,6 +157,10 @@ impl Chat {
         for (field, value) in &self.model.extra_body {
             body[field] = value.clone();
         }
+        // Null unsets a field, whether a preset added it or this code did.
+        body.as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
         body
     }
 }

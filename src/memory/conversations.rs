@@ -89,10 +89,10 @@ impl Memory {
     pub fn conversations(&self, owner: &Owner, containing: &str) -> Result<Vec<Listing>> {
         let sql = "
             SELECT c.id,
-                   (SELECT record ->> 'question' FROM turns WHERE conversation = c.id ORDER BY id LIMIT 1),
+                   coalesce((SELECT record ->> 'question' FROM turns WHERE conversation = c.id AND json_valid(record) ORDER BY id LIMIT 1), ''),
                    max(t.created_at),
                    sum(1 + (t.record ->> 'reply' <> ''))
-            FROM conversations c JOIN turns t ON t.conversation = c.id
+            FROM conversations c JOIN turns t ON t.conversation = c.id AND json_valid(t.record)
             WHERE user = ? AND assistant = ?
             GROUP BY c.id
             HAVING max(instr(lower((t.record ->> 'question') || ' ' || (t.record ->> 'reply')), lower(?))) > 0
@@ -136,7 +136,12 @@ impl Memory {
         let rows = select.query_and_then([conversation.0, after.0], |row| {
             Ok(SavedTurn {
                 id: TurnId(row.get(0)?),
-                turn: Turn::from_stored(row.get_ref(1)?.as_str()?)?,
+                turn: row
+                    .get_ref(1)?
+                    .as_str()
+                    .ok()
+                    .and_then(|json| Turn::from_stored(json).ok())
+                    .unwrap_or_else(unreadable),
             })
         })?;
         rows.collect()
@@ -169,4 +174,9 @@ impl Memory {
         self.connection().execute("UPDATE turns SET disliked = 1 WHERE id = ?", [turn.0])?;
         Ok(())
     }
+}
+
+/// Stands for a turn that cannot be decoded, which stays in the database as it is.
+fn unreadable() -> Turn {
+    Turn { notices: vec![t!("memory.bad_turn")], ..Turn::default() }
 }

@@ -1,17 +1,23 @@
 //! Opens and migrates `users.db`.
 
-use std::path::Path;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, ensure};
+use jiff::Timestamp;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
+use super::copies;
 use crate::files;
+use crate::text::day;
 use crate::user::UserId;
 
 pub const FILE: &str = "users.db";
+/// Exists once a database has, so that an emptied one can be told from a new one.
+const BEGUN_FILE: &str = "users.begun";
 /// Append only: a released migration never changes.
 const MIGRATIONS: &[M] =
     &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
@@ -29,46 +35,174 @@ impl Owner {
     }
 }
 
-pub struct Memory(Mutex<Connection>);
+pub struct Memory {
+    connection: Mutex<Connection>,
+    folder: PathBuf,
+}
 
 impl Memory {
     pub fn open(data_folder: &Path) -> Result<Self> {
-        files::create_folder(data_folder)?;
-        let path = data_folder.join(FILE);
-        // Two copies starting together must not both migrate.
-        let migrating = files::lock_file(&data_folder.join("users.lock"))?;
-        migrating.lock()?;
+        let (path, _migrating) = (data_folder.join(FILE), lock(data_folder)?);
+        // SQLite takes an empty file for a new database, which would hide the loss.
+        let is_lost = data_folder.join(BEGUN_FILE).exists()
+            && path.metadata().is_ok_and(|file| file.len() == 0);
+        ensure!(!is_lost, damaged(data_folder));
+        if !path.exists() {
+            let _ = fs::remove_file(data_folder.join(BEGUN_FILE));
+        }
         let open = || -> Result<Connection> {
-            let mut connection = Connection::open(&path)?;
-            connection.busy_timeout(Duration::from_secs(30))?;
-            connection.set_transaction_behavior(TransactionBehavior::Immediate);
-            connection.pragma_update(None, "journal_mode", "WAL")?;
-            connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+            let mut connection = connect(&path)?;
+            let version: u32 =
+                connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            ensure!(version as usize <= MIGRATIONS.len(), t!("memory.newer"));
+            if (1..MIGRATIONS.len()).contains(&(version as usize)) {
+                copies::write(
+                    &connection,
+                    &copies::path_for(data_folder, &format!("format-{version}")),
+                )?;
+            }
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+            connection.prepare("SELECT 1 FROM conversations")?.exists([])?;
+            // A copy that cannot be made must not keep the desk from working; `doctor` says why.
+            if version > 0
+                && let Err(error) = copies::rotate(&connection, data_folder, day::today())
+            {
+                tracing::warn!("no daily copy was made: {error:#}");
+            }
             Ok(connection)
         };
-        Ok(Self(Mutex::new(
-            open().with_context(|| t!("memory.unreadable", path = path.display()))?,
-        )))
+        let connection = open().map_err(|error| explained(error, data_folder))?;
+        let _ = files::lock_file(&data_folder.join(BEGUN_FILE));
+        Ok(Self { connection: Mutex::new(connection), folder: data_folder.to_owned() })
     }
 
-    /// Removes everything about a user, from every assistant, and from the file's free space.
+    /// Reads the whole database, and returns how many copies of it there are.
+    pub fn check(&self) -> Result<usize> {
+        copies::check(&self.connection()).with_context(|| damaged(&self.folder))?;
+        copies::rotate(&self.connection(), &self.folder, day::today())?;
+        Ok(copies::list(&self.folder).len())
+    }
+
+    /// Names the disk or the damage, if that is why the database failed.
+    pub fn explain(&self, error: Error) -> Error {
+        explained(error, &self.folder)
+    }
+
+    pub fn back_up(&self, target: &Path) -> Result<()> {
+        let is_itself = target.canonicalize().ok() == self.folder.join(FILE).canonicalize().ok();
+        ensure!(!is_itself && !files::names_folder(target), t!("backup.bad_target"));
+        copies::write(&self.connection(), target)
+    }
+
+    /// Needs no working database. Returns where the one that it replaced is kept, if there was one.
+    pub fn restore(data_folder: &Path, backup: &Path) -> Result<Option<PathBuf>> {
+        let source = copies::open_verified(backup, MIGRATIONS.len())?;
+        let (path, _restoring) = (data_folder.join(FILE), lock(data_folder)?);
+        let kept = copies::path_for(
+            data_folder,
+            &format!("replaced-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f")),
+        );
+        let existed = path.metadata().is_ok_and(|file| file.len() > 0);
+        let mut connection = match connect(&path).and_then(|old| copies::check(&old).map(|()| old))
+        {
+            Ok(old) if existed => copies::write(&old, &kept).map(|()| old)?,
+            Ok(new) => new,
+            // A damaged file cannot be copied page by page, so it is moved aside as it is.
+            Err(_) => {
+                files::create_folder(kept.parent().unwrap_or(data_folder))?;
+                fs::rename(&path, &kept)?;
+                for end in ["db-wal", "db-shm"] {
+                    let _ = fs::rename(path.with_extension(end), kept.with_extension(end));
+                }
+                connect(&path)?
+            }
+        };
+        // Migrated first, so that a copy which is running never sees an older format.
+        let mut staged = Connection::open("")?;
+        copies::transfer(&source, &mut staged)?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut staged)?;
+        copies::transfer(&staged, &mut connection)?;
+        Ok(existed.then_some(kept))
+    }
+
+    /// Removes everything about a user: from every assistant, from free space and from the copies.
     pub fn erase(&self, user: &UserId) -> Result<()> {
         let mut connection = self.connection();
-        let transaction = connection.transaction()?;
-        let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
-                   WHERE t.type = 'table' AND c.name = 'user'";
-        let tables: Vec<String> =
-            transaction.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        for table in tables {
-            transaction.execute(&format!("DELETE FROM {table} WHERE user = ?"), [user.as_str()])?;
+        erase_in(&mut connection, user)?;
+        let is_busy: bool =
+            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        ensure!(!is_busy, t!("erase.busy"));
+        for path in copies::list(&self.folder) {
+            let erased = Connection::open(&path)
+                .map_err(Error::from)
+                .and_then(|mut copy| erase_in(&mut copy, user));
+            erased.with_context(|| t!("erase.copy", path = path.display()))?;
         }
-        transaction.commit()?;
-        Ok(connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+        Ok(())
     }
 
     /// For a skill to keep its own tables. [`Self::erase`] clears any that has a `user` column.
     pub fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Two copies starting together must not both migrate.
+fn lock(data_folder: &Path) -> Result<File> {
+    files::create_folder(data_folder)?;
+    let lock = files::lock_file(&data_folder.join("users.lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    let mut connection = Connection::open(path)?;
+    // SQLite gives its other files the same permissions.
+    #[cfg(unix)]
+    let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    connection.busy_timeout(Duration::from_secs(30))?;
+    connection.set_transaction_behavior(TransactionBehavior::Immediate);
+    connection.pragma_update(None, "journal_mode", "WAL")?;
+    connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+    Ok(connection)
+}
+
+fn erase_in(connection: &mut Connection, user: &UserId) -> Result<()> {
+    connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+    let transaction = connection.transaction()?;
+    let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'user'";
+    let tables: Vec<String> =
+        transaction.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    for table in tables {
+        transaction.execute(
+            &format!("DELETE FROM \"{}\" WHERE user = ?", table.replace('"', "\"\"")),
+            [user.as_str()],
+        )?;
+    }
+    Ok(transaction.commit()?)
+}
+
+fn explained(error: Error, data_folder: &Path) -> Error {
+    use rusqlite::ErrorCode::{
+        CannotOpen, DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly, SystemIoFailure,
+    };
+    let code = error
+        .chain()
+        .find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
+    let path = data_folder.join(FILE);
+    error.context(match code {
+        Some(DatabaseCorrupt | NotADatabase) => damaged(data_folder),
+        Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure) => {
+            t!("memory.disk", path = path.display())
+        }
+        _ => t!("memory.unreadable", path = path.display()),
+    })
+}
+
+fn damaged(data_folder: &Path) -> String {
+    let path = data_folder.join(FILE);
+    match copies::list(data_folder).first() {
+        Some(copy) => t!("memory.damaged", path = path.display(), copy = copy.display()),
+        None => t!("memory.damaged_alone", path = path.display()),
     }
 }

@@ -1,32 +1,88 @@
 //! The questions that the documents did not answer well.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::Result;
+use jiff::Timestamp;
 
 use super::database::Memory;
+use crate::passage::Passage;
+use crate::text;
+use crate::user::UserId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
     /// As it was searched, so that a follow-up makes sense alone.
     pub question: String,
-    pub disliked: bool,
-    /// Whether its confidence was `none`.
-    pub not_covered: bool,
+    pub user: UserId,
+    pub asked_at: Timestamp,
+    pub kind: GapKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GapKind {
+    NotCovered,
+    Uncertain,
+    Disliked,
+    /// The user chose this from the closest entries. Only the desk can make a lesson of that.
+    Picked(Box<Passage>),
 }
 
 impl Memory {
-    /// From all users of one assistant, latest first.
+    /// From all users of one assistant, latest first, without those dismissed or since taught.
     pub fn gaps(&self, assistant: &str) -> Result<Vec<Gap>> {
         let sql = "
-            SELECT coalesce(record ->> 'query', record ->> 'question'), disliked, record ->> 'confidence' IS 'none'
+            SELECT coalesce(record ->> 'query', record ->> 'question'), user, created_at, disliked,
+                   record ->> 'confidence' IS 'none', iif(record ->> '$.dialogue.is_pick', record -> '$.sources[0]', NULL)
             FROM turns JOIN conversations ON conversation = conversations.id
-            WHERE assistant = ?
-              AND (disliked OR record ->> 'intent' = 'search' AND record ->> 'confidence' IN ('none', 'uncertain'))
+            WHERE assistant = ? AND json_valid(record) AND (disliked OR record ->> '$.dialogue.is_pick'
+                OR record ->> 'intent' = 'search' AND record ->> 'confidence' IN ('none', 'uncertain')
+                   AND record ->> '$.dialogue.asks_scope' IS NOT 1)
             ORDER BY turns.id DESC";
         let connection = self.connection();
-        let mut select = connection.prepare(sql)?;
-        let rows = select.query_map([assistant], |row| {
-            Ok(Gap { question: row.get(0)?, disliked: row.get(1)?, not_covered: row.get(2)? })
-        })?;
-        Ok(rows.collect::<Result<_, _>>()?)
+        let mut select = connection.prepare("SELECT hash FROM dismissed WHERE assistant = ?")?;
+        let dismissed: HashSet<String> =
+            select.query_map([assistant], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let mut select =
+            connection.prepare("SELECT key, created_at FROM lessons WHERE assistant = ?")?;
+        let taught: HashMap<String, String> =
+            select.query_map([assistant], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let mut gaps = Vec::new();
+        for row in connection.prepare(sql)?.query_map([assistant], |row| row.try_into())? {
+            let (question, user, asked_at, is_disliked, is_none, picked): (
+                String,
+                String,
+                String,
+                bool,
+                bool,
+                Option<String>,
+            ) = row?;
+            let (key, asked_at) = (text::bare(&question), asked_at.parse()?);
+            // A taught answer can be disliked in its turn.
+            let is_taught = taught.get(&key).is_some_and(|at| {
+                !is_disliked || at.parse().is_ok_and(|at: Timestamp| at > asked_at)
+            });
+            let kind = match picked {
+                _ if is_taught || dismissed.contains(&hash_of(&key)) => continue,
+                _ if is_disliked => GapKind::Disliked,
+                Some(source) => GapKind::Picked(serde_json::from_str(&source)?),
+                None if is_none => GapKind::NotCovered,
+                None => GapKind::Uncertain,
+            };
+            gaps.push(Gap { question, user: user.parse()?, asked_at, kind });
+        }
+        Ok(gaps)
     }
+
+    pub fn dismiss(&self, assistant: &str, question: &str) -> Result<()> {
+        self.connection().execute(
+            "REPLACE INTO dismissed VALUES (?, ?)",
+            [assistant, &hash_of(&text::bare(question))],
+        )?;
+        Ok(())
+    }
+}
+
+fn hash_of(key: &str) -> String {
+    blake3::hash(key.as_bytes()).to_hex().to_string()
 }

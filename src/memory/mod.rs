@@ -3,14 +3,17 @@
 //! Each turn is committed when it ends, and several copies of the application may share the file.
 
 mod conversations;
+mod copies;
 mod database;
 mod gaps;
 mod lessons;
+mod questions;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};
 pub use database::{Memory, Owner};
-pub use gaps::Gap;
+pub use gaps::{Gap, GapKind};
 pub use lessons::{Anchor, Lesson, LessonSource, Target};
+pub use questions::Asked;
 
 #[cfg(test)]
 mod tests;

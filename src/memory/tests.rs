@@ -79,15 +79,31 @@ fn gaps_are_the_unsure_and_the_disliked() {
     save("乙", Confidence::None);
     save("丙", Confidence::Uncertain);
     memory.dislike(save("丁", Confidence::Found)).unwrap();
-    let gap = |question: &str, disliked, not_covered| Gap {
-        question: question.to_owned(),
-        disliked,
-        not_covered,
+    let listed = || {
+        memory
+            .gaps("support")
+            .unwrap()
+            .into_iter()
+            .map(|gap| (gap.question, gap.kind))
+            .collect::<Vec<_>>()
     };
     assert_eq!(
-        memory.gaps("support").unwrap(),
-        [gap("丁", true, false), gap("丙", false, false), gap("乙", false, true)]
+        listed(),
+        [
+            ("丁".into(), GapKind::Disliked),
+            ("丙".into(), GapKind::Uncertain),
+            ("乙".into(), GapKind::NotCovered)
+        ]
     );
+    memory.dismiss("support", "丙？").unwrap();
+    memory
+        .teach(
+            "support",
+            &Lesson { question: "丁".into(), target: Target::Answer("戊".into()) },
+            None,
+        )
+        .unwrap();
+    assert_eq!(listed(), [("乙".into(), GapKind::NotCovered)]);
 }
 
 #[test]

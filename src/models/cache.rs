@@ -9,11 +9,13 @@ use super::convert::{self, Role};
 use super::download::download;
 use crate::files;
 use crate::net::http::{self, Http};
-use crate::progress::{OnProgress, Stage};
+use crate::progress::{OnProgress, Progress, Stage};
 use crate::settings::{ModelSettings, Settings};
 
 /// Raise this whenever the converter's output changes.
 const FORMAT: u32 = 1;
+
+const CHECKSUM_FILE: &str = "checksums";
 
 pub struct Cache<'a> {
     pub settings: &'a Settings,
@@ -49,6 +51,10 @@ impl Cache<'_> {
         let home = self.settings.folders.models.join(&model);
         let converted = Converted { id: format!("{model}/{variant}"), folder: home.join(variant) };
 
+        if converted.folder.is_dir() && !is_sound(&converted.folder) {
+            progress(Progress::Notice(t!("models.damaged", path = converted.folder.display())));
+            fs::remove_dir_all(&converted.folder)?;
+        }
         if !converted.folder.is_dir() {
             files::create_folder(&home)?;
             let lock = files::lock_file(&home.join("lock"))?;
@@ -70,6 +76,7 @@ impl Cache<'_> {
                 // too, since it may be the cause.
                 let _ = fs::remove_dir_all(&downloads);
                 outcome.with_context(|| t!("models.unconvertible", name = name))?;
+                files::replace(&staging.join(CHECKSUM_FILE), checksums(&staging)?.as_bytes())?;
                 fs::rename(&staging, &converted.folder)?;
             }
         }
@@ -101,6 +108,26 @@ impl Cache<'_> {
             convert::Config::read(folder).inspect_err(|_| _ = fs::remove_dir_all(folder))?;
         }
         Ok(())
+    }
+}
+
+fn checksums(folder: &Path) -> Result<String> {
+    let each = [convert::GRAPH_FILE, convert::TOKENIZER_FILE, convert::LIMITS_FILE]
+        .map(|name| files::checksum(&folder.join(name)));
+    Ok(each.into_iter().collect::<Result<Vec<_>>>()?.join("\n"))
+}
+
+/// Damaged weights would load, and give wrong answers in silence.
+fn is_sound(folder: &Path) -> bool {
+    let Ok(now) = checksums(folder) else { return false };
+    let recorded = folder.join(CHECKSUM_FILE);
+    match fs::read(&recorded) {
+        Ok(then) => then == now.as_bytes(),
+        // Release 1 recorded none. A folder that is read-only goes on without them.
+        Err(_) => {
+            let _ = files::replace(&recorded, now.as_bytes());
+            true
+        }
     }
 }
 

@@ -14,6 +14,18 @@ use crate::net::http::{self, Http};
 /// Told megabytes done and megabytes in all.
 type OnMegabytes<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
+/// The hub asks to be tried again later.
+#[derive(Debug)]
+struct Busy(StatusCode);
+
+impl std::fmt::Display for Busy {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "HTTP {}", self.0)
+    }
+}
+
+impl std::error::Error for Busy {}
+
 /// Returns false if the hub has no such file.
 pub async fn download(
     http: &Http,
@@ -33,7 +45,9 @@ pub async fn download(
             Ok(false) => return Ok(false),
             Ok(true) => return Ok(fs::rename(&partial, target).map(|()| true)?),
             // A transfer that broke is worth continuing; a hub that gave nothing is not.
-            Err(error) if size_of_file(&partial) <= size_before => return Err(error),
+            Err(error) if size_of_file(&partial) <= size_before && !error.is::<Busy>() => {
+                return Err(error);
+            }
             Err(error) => {
                 retry += 1;
                 tokio::time::sleep(http.network.backoff(retry, None).ok_or(error)?).await;
@@ -66,7 +80,11 @@ async fn append_rest(
     let mut file = match response.status() {
         StatusCode::PARTIAL_CONTENT => File::options().append(true).open(partial)?,
         StatusCode::OK => File::create(partial)?,
-        StatusCode::NOT_FOUND => return Ok(false),
+        // The hub does not tell a private model from one that does not exist.
+        StatusCode::NOT_FOUND | StatusCode::UNAUTHORIZED => return Ok(false),
+        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+            return Err(Busy(response.status()).into());
+        }
         status => bail!("HTTP {status}"),
     };
     if let Some(version) = response.headers().get(ETAG) {

@@ -13,6 +13,7 @@ use crate::text;
 pub enum Fault {
     BadKey,
     NoBalance,
+    Region,
     UnknownModel,
     WrongAddress,
     Moderation,
@@ -48,14 +49,26 @@ impl Fault {
             "context_size",
             "max_seq_len",
             "range of input length",
+            "maximum model length",
+            "max_model_len",
+            "prompt is too long",
         ]) {
             Self::ContextOverflow
         } else if status == Some(402)
             || !throttled
-                && says(&["insufficient_quota", "balance", "arrearage"])
+                && says(&[
+                    "insufficient_quota",
+                    "balance",
+                    "arrearage",
+                    "freetieronly",
+                    "free tier",
+                ])
                 && !says(&["balancer"])
         {
             Self::NoBalance
+        } else if says(&["unsupported_country", "country, region", "not available in your region"])
+        {
+            Self::Region
         } else if says(&["does not support tools", "enable-auto-tool-choice", "requires --jinja"]) {
             Self::NoToolSupport
         } else if status != Some(401)
@@ -72,6 +85,7 @@ impl Fault {
             Self::UnknownModel
         } else {
             match status {
+                Some(403) if says(&["quota"]) => Self::NoBalance,
                 Some(401 | 403) => Self::BadKey,
                 Some(404 | 405) => Self::WrongAddress,
                 Some(429) => Self::Throttled,
@@ -99,6 +113,7 @@ impl Failure {
         let remedy = match fault {
             Fault::BadKey => "fault.bad_key",
             Fault::NoBalance => "fault.no_balance",
+            Fault::Region => "fault.region",
             Fault::UnknownModel => "fault.unknown_model",
             Fault::WrongAddress => "fault.wrong_address",
             Fault::Moderation => "fault.moderation",

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::analysis;
-use super::coverage::{Coverage, Held};
+use super::coverage::{Coverage, Held, LackingNoun};
 use super::query::Query;
 use super::store::PassageId;
+use crate::knowledge::catalog::Catalog;
 use crate::knowledge::{Entry, Part, Shape};
 use crate::models::vectors::{self, dot};
 use crate::passage::Stages;
@@ -13,6 +14,7 @@ use crate::text;
 
 /// The reranker's time grows with what it reads, and the best sentences are enough.
 const EXCERPT_CHARS: usize = 100;
+const SHORT_QUESTION_CHARS: f32 = 16.0;
 /// What a heading's words count for in a sentence under it.
 const CONTEXT_SHARE: f32 = 0.8;
 
@@ -62,9 +64,17 @@ impl Candidate {
         }
     }
 
-    pub(super) fn measure(&mut self, query: &Query, coverage: &Coverage, query_vector: &[f32]) {
+    pub(super) fn measure(
+        &mut self,
+        query: &Query,
+        coverage: &Coverage,
+        query_vector: &[f32],
+        catalog: &Catalog,
+    ) {
         let entry = &self.entry;
-        let wordings: Vec<Held> = entry.all_wordings().map(Held::of).collect();
+        // The question has lost its scope's name, so a wording must too.
+        let held = |text: &str| Held::of(&catalog.spellings.without_names(text));
+        let wordings: Vec<Held> = entry.all_wordings().map(held).collect();
         let cosines: Vec<f32> =
             self.vectors.iter().map(|vector| dot(vector, query_vector)).collect();
         let (of_wordings, of_parts) = cosines.split_at(wordings.len().min(cosines.len()));
@@ -88,7 +98,7 @@ impl Candidate {
                 + 2.0 * in_context
                 + 0.7 * f32::from(shows_kind);
             let name = names.get(at).filter(|_| entry.shape != Shape::Question);
-            let name_echo = name.map_or(0.0, |name| coverage.echo(&Held::of(name)));
+            let name_echo = name.map_or(0.0, |name| coverage.echo(&held(name)));
             self.parts.push(ScoredPart { part, score, name_echo, shows_kind });
         }
 
@@ -102,9 +112,14 @@ impl Candidate {
             (0..wordings.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0);
         self.own_share = coverage.share_from(&whole, query.own_start);
         let greatest = |values: &[f32]| values.iter().copied().fold(0.0, f32::max);
-        let lacking = coverage.lacking_nouns(&whole);
-        let count = |is_known: bool| {
-            lacking.iter().filter(|(_, known)| *known == is_known).count().min(2) as f32
+        // A text in another language lacks every word, whatever it is about.
+        let is_same_language =
+            query.text.contains(text::is_han) == entry.passage.text.contains(text::is_han);
+        let lacking = if is_same_language { coverage.lacking_nouns(&whole) } else { Vec::new() };
+        // A long question is full of asides, whose nouns say little about its subject.
+        let directness = (SHORT_QUESTION_CHARS / text::char_count(&query.text) as f32).min(1.0);
+        let count = |counts: fn(&&LackingNoun) -> bool| {
+            directness * lacking.iter().filter(counts).count().min(2) as f32
         };
         let shows_kind = self.parts.iter().any(|part| part.shows_kind);
         let best_shows_kind =
@@ -113,6 +128,10 @@ impl Candidate {
         let titled_codes =
             analysis::codes(&text::fold(entry.lead().unwrap_or(entry.passage.title())));
         let is_row = !entry.fields.is_empty() && entry.shape != Shape::Question;
+        let column_echo = self.parts.iter().map(|part| part.name_echo).fold(0.0, f32::max);
+        // A row that only a scope's name labels is asked for by its columns.
+        let is_unlabelled = wordings.first().is_none_or(|Held(terms)| terms.is_empty());
+        let row_echo = if is_unlabelled { column_echo } else { greatest(&echoes) };
         self.signals.extend([
             ("coverage", coverage.share(&whole)),
             ("known_coverage", coverage.known_share(&whole)),
@@ -120,15 +139,16 @@ impl Candidate {
             ("wording_coverage", greatest(&shares)),
             ("amount", coverage.amount(&whole).ln_1p()),
             ("echo", greatest(&echoes)),
-            ("row_echo", f32::from(is_row) * greatest(&echoes)),
-            ("column_echo", self.parts.iter().map(|part| part.name_echo).fold(0.0, f32::max)),
+            ("row_echo", f32::from(is_row) * row_echo),
+            ("column_echo", column_echo),
             ("unknown_share", coverage.unknown_share()),
-            ("lacking_nouns", count(true)),
-            ("unknown_nouns", count(false)),
-            (
-                "lacking_topic",
-                f32::from(lacking.first().is_some_and(|(position, _)| *position == 0)),
-            ),
+            ("lacking_nouns", count(|noun| noun.is_known)),
+            ("unknown_nouns", count(|noun| !noun.is_known)),
+            ("lacking_topic", count(|noun| noun.opens_question)),
+            ("unknown_topic", count(|noun| noun.opens_question && !noun.is_known)),
+            ("lacking_names", count(|noun| noun.is_name)),
+            ("other_language", f32::from(!is_same_language)),
+            ("length", (text::char_count(&query.text) as f32).ln() / 3.0),
             ("shows_kind", f32::from(best_shows_kind)),
             ("lacks_kind", f32::from(query.kind.is_some() && !shows_kind)),
             (
@@ -161,7 +181,7 @@ impl Candidate {
 
     /// What the reranker reads: its heading or nearest wordings, and its best parts in their order.
     pub(super) fn excerpt(&self) -> String {
-        let mut heading = self.entry.context().to_owned();
+        let mut heading = self.entry.subject();
         if let Some(similar) =
             self.entry.all_wordings().nth(self.nearest_wording).filter(|_| self.nearest_wording > 0)
         {

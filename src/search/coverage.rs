@@ -41,8 +41,16 @@ pub struct Coverage<'a> {
     /// For each written term that a phrase stands for: the phrase, and what a text must hold.
     rewordings: Vec<(Range<usize>, Vec<Term>)>,
     /// The question's nouns, in order. Empty if the dictionary was not asked.
-    nouns: Vec<Range<usize>>,
+    nouns: Vec<(Range<usize>, Class)>,
     asked: Held,
+}
+
+pub struct LackingNoun {
+    /// Whether some other passage has it.
+    pub is_known: bool,
+    pub is_name: bool,
+    /// Chinese puts a sentence's topic first.
+    pub opens_question: bool,
 }
 
 /// For each token of the question, from 0 to 1, how well a text holds it.
@@ -118,7 +126,9 @@ impl<'a> Coverage<'a> {
         Self {
             index,
             tokens,
-            nouns: nouns.map(|word| word.byte_end - word.text.len()..word.byte_end).collect(),
+            nouns: nouns
+                .map(|word| (word.byte_end - word.text.len()..word.byte_end, word.class))
+                .collect(),
             rewordings,
             asked,
         }
@@ -174,13 +184,20 @@ impl<'a> Coverage<'a> {
         self.share(&Cover(self.tokens.iter().map(|token| f32::from(!token.is_known)).collect()))
     }
 
-    /// For each noun that the text lacks: its position among the nouns, and whether any passage has it.
-    pub fn lacking_nouns(&self, cover: &Cover) -> Vec<(usize, bool)> {
-        let lacking = self.nouns.iter().enumerate().filter_map(|(position, noun)| {
+    /// The question's nouns that the text lacks, in order.
+    pub fn lacking_nouns(&self, cover: &Cover) -> Vec<LackingNoun> {
+        let first = self.tokens.first().map(|token| token.range.start);
+        let lacking = self.nouns.iter().filter_map(|(noun, class)| {
             let is_inside = |token: &Token| noun.contains(&token.range.start);
-            let mut own = self.tokens.iter().filter(|token| is_inside(token));
-            (self.share_of(cover, is_inside) < 0.5)
-                .then(|| (position, own.all(|token| token.is_known)))
+            (self.share_of(cover, is_inside) < 0.7).then(|| LackingNoun {
+                is_known: self
+                    .tokens
+                    .iter()
+                    .filter(|token| is_inside(token))
+                    .all(|token| token.is_known),
+                is_name: *class != Class::Noun,
+                opens_question: Some(noun.start) == first,
+            })
         });
         lacking.collect()
     }

@@ -23,6 +23,9 @@ pub struct Question {
 }
 
 pub fn parse_questions(jsonl: &str) -> Result<Vec<Question>> {
+    if jsonl.trim_start().starts_with('[') {
+        return serde_json::from_str(jsonl).context(t!("eval.bad_line", line = 1));
+    }
     let lines = (1..).zip(jsonl.lines()).filter(|(_, line)| !line.trim().is_empty());
     let parsed = lines.map(|(number, line)| {
         serde_json::from_str(line).with_context(|| t!("eval.bad_line", line = number))

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::keyword::KeywordIndex;
 use super::store::{Store, meta};
@@ -52,6 +52,17 @@ impl Index {
         })
     }
 
+    /// Starts again from nothing. The caller holds the writers' locks.
+    pub fn discard(&self) -> Result<()> {
+        let mut store = self.store();
+        // Windows cannot remove a file that is open.
+        *store =
+            Store::open(Path::new(":memory:"))?.context("a new database is of this version")?;
+        remove_entries(&self.folder, |name| !name.ends_with(".lock"));
+        *store = self.writing_store()?;
+        Ok(())
+    }
+
     /// The connection for short reads and writes.
     pub fn store(&self) -> MutexGuard<'_, Store> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
@@ -94,7 +105,14 @@ impl Index {
         let Some(file) = store.meta(meta::VECTOR_FILE)?.filter(|_| same_model) else {
             return Ok(None);
         };
-        Ok(self.vector.at(&file, || VectorIndex::view(&self.folder.join(&file))).ok())
+        let (path, checksum) =
+            (self.folder.join(&file), store.meta(meta::VECTOR_CHECKSUM)?.unwrap_or_default());
+        // usearch trusts its file, and a damaged one can crash the process.
+        let view = || {
+            ensure!(files::checksum(&path)? == checksum, t!("index.damaged"));
+            VectorIndex::view(&path)
+        };
+        Ok(self.vector.at(&format!("{file} {checksum}"), view).ok())
     }
 }
 

@@ -133,10 +133,24 @@ impl KeywordIndex {
     }
 }
 
-/// Makes the index hold exactly the store's passages, from whatever state it is in.
-pub fn bring_up_to_date(folder: &Path, store: &Store) -> Result<()> {
+/// Makes the index hold exactly the store's passages, from whatever state it is in. Returns
+/// whether it was damaged, and so had to be written afresh.
+pub fn bring_up_to_date(folder: &Path, store: &Store) -> Result<bool> {
+    let was_published = store.meta(meta::KEYWORD_GENERATION)?.is_some() && folder.exists();
+    // Checksums come first: a damaged file can make a reader panic.
+    let is_sound = Index::open_in_dir(folder)
+        .and_then(|index| index.validate_checksum())
+        .is_ok_and(|damaged| damaged.is_empty());
+    let existing = is_sound.then(|| KeywordIndex::open(folder).ok()).flatten();
+    // A writer that was killed may leave files that stop the next one.
+    if existing.is_some() && update(folder, store, existing).is_ok() {
+        return Ok(false);
+    }
+    update(folder, store, None).map(|()| was_published)
+}
+
+fn update(folder: &Path, store: &Store, existing: Option<KeywordIndex>) -> Result<()> {
     let generation = store.generation()?;
-    let existing = KeywordIndex::open(folder).ok();
     let committed =
         existing.as_ref().and_then(|open| open.searcher.index().load_metas().ok()?.payload);
     if committed.as_ref() != Some(&generation) {

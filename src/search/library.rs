@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
 use super::fit::Fits;
-use super::index::Index;
+use super::index::{self, Index};
 use super::priority::Priority;
 use super::query::Vocabulary;
 use super::synonyms::Synonyms;
@@ -59,10 +59,10 @@ impl Library {
         synonyms.extend(assistant.own_synonyms.clone());
         // What one assistant was taught must not reach another, so each has an index of its own.
         let indexes = settings.folders.data.join("indexes");
-        let mut index = Index::open(&indexes.join(index_name(&corpus, &assistant.name)))?;
+        let mut index =
+            Index::open(&indexes.join(index_name(&corpus) + &owner_tag(&assistant.name)))?;
         // Release 1 named an index by its folder alone.
-        index.was_discarded |=
-            std::fs::remove_dir_all(indexes.join(index_name(&corpus, ""))).is_ok();
+        index.was_discarded |= std::fs::remove_dir_all(indexes.join(index_name(&corpus))).is_ok();
         Ok(Self {
             index,
             corpus,
@@ -85,6 +85,13 @@ impl Library {
             thresholds: assistant.confidence,
             priority: Priority::default(),
         })
+    }
+
+    /// Of one assistant, over whichever folders.
+    pub fn remove_indexes(settings: &Settings, assistant: &str) {
+        index::remove_entries(&settings.folders.data.join("indexes"), |name| {
+            name.ends_with(&owner_tag(assistant))
+        });
     }
 
     pub fn catalog(&self) -> Result<Arc<Catalog>> {
@@ -138,10 +145,12 @@ impl Library {
     }
 }
 
-fn index_name(corpus: &Path, assistant: &str) -> String {
+fn index_name(corpus: &Path) -> String {
     let label = files::safe_name(&corpus.file_name().unwrap_or_default().to_string_lossy());
-    let hash =
-        blake3::hash(&[corpus.as_os_str().as_encoded_bytes(), assistant.as_bytes()].concat())
-            .to_hex();
+    let hash = blake3::hash(corpus.as_os_str().as_encoded_bytes()).to_hex();
     format!("{}-{}", text::first_chars(&label, 20), &hash[..12])
+}
+
+fn owner_tag(assistant: &str) -> String {
+    format!("-{}", &blake3::hash(assistant.as_bytes()).to_hex()[..8])
 }

@@ -36,11 +36,12 @@ impl Library {
         let reading = self.read_scope(&question, &request.scope)?;
         let has_subject =
             reading.rest.contains(char::is_alphanumeric) || !request.context.is_empty();
-        let query = Query::new(
+        let mut query = Query::new(
             if has_subject { &reading.rest } else { &question },
             &request.context,
             &self.vocabulary,
         );
+        query.kind = self.vocabulary.kind_asked_in(&text::fold(&request.kind_from)).or(query.kind);
         let keywords = self.index.keyword()?.with_context(|| t!("index.not_ready"))?;
         let mut gatherer = Gatherer {
             library: self,
@@ -76,7 +77,7 @@ impl Library {
         let coverage = Coverage::new(&query, &keywords, meaning.is_some());
         candidates
             .iter_mut()
-            .for_each(|candidate| candidate.measure(&query, &coverage, query_vector));
+            .for_each(|candidate| candidate.measure(&query, &coverage, query_vector, &catalog));
         fill_in_cosines(&mut candidates);
         relate(&mut candidates, &catalog, &reading);
         classify(&mut candidates, &query.text, query_vector);
@@ -228,7 +229,7 @@ fn relate(candidates: &mut [Candidate], catalog: &Catalog, reading: &Reading) {
         // A scope that was named earlier says less about this question than one that it names.
         candidate
             .signals
-            .insert("scoped", f32::from(is_scoped) * if reading.names_scope { 1.0 } else { 0.5 });
+            .insert("scoped", f32::from(is_scoped) * if reading.names_scope { 1.0 } else { 0.6 });
     }
 }
 

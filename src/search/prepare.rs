@@ -10,7 +10,13 @@ use crate::progress::{OnProgress, Progress};
 
 impl Library {
     pub fn search(&self, request: &Request) -> Result<Findings> {
-        self.search_once(request)
+        self.search_once(request).or_else(|error| {
+            self.repair(error, &|_| {})?;
+            self.refresh()?;
+            let mut findings = self.search_once(request)?;
+            findings.warnings.push(t!("index.damaged"));
+            Ok(findings)
+        })
     }
 
     /// Takes in what was just taught, with whichever models have loaded.
@@ -38,6 +44,8 @@ impl Library {
 
     /// Syncs everything now, trying again the files that failed. Also gives the count of new vectors.
     pub fn reindex(&self, progress: OnProgress) -> Result<(Inventory, Result<usize>)> {
+        let checked = self.index.store().check();
+        checked.or_else(|error| self.repair(error, progress))?;
         self.forget_failures(progress)?;
         let inventory = self.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
         self.models.load_embedder(progress);

@@ -60,6 +60,12 @@ pub struct Vocabulary {
     pub spoken: Synonyms,
 }
 
+impl Vocabulary {
+    pub fn kind_asked_in(&self, folded: &str) -> Option<&AnswerKind> {
+        self.words.kinds.iter().find(|kind| kind.asked.are_in(folded))
+    }
+}
+
 /// A phrase of the question, and what documents would write in its place.
 pub struct Rewording {
     /// Within [`Query::content`].
@@ -113,7 +119,6 @@ impl<'a> Query<'a> {
             })
         });
         rewordings.extend(general);
-        let kind_in = |text: &str| words.kinds.iter().find(|kind| kind.asked.are_in(text));
         Self {
             text,
             // A question made only of such words is still searched.
@@ -121,7 +126,7 @@ impl<'a> Query<'a> {
             own_start: context.len() + 1,
             rewordings,
             manual_terms: manual_terms.into_iter().collect(),
-            kind: kind_in(&own).or_else(|| kind_in(&context)),
+            kind: vocabulary.kind_asked_in(&own).or_else(|| vocabulary.kind_asked_in(&context)),
         }
     }
 

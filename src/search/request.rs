@@ -27,6 +27,8 @@ pub struct Request {
     pub question: String,
     /// An earlier question that this one continues. Its words count for less.
     pub context: String,
+    /// The part of the question that says what kind of answer is wanted, if not all of it.
+    pub kind_from: String,
     /// The names of the scopes in use, which the question may change.
     pub scope: Vec<String>,
     pub method: Method,

@@ -73,6 +73,7 @@ pub mod meta {
     pub const CHANGED_AT: &str = "changed_at";
     /// The current vector index, and the model that its vectors came from.
     pub const VECTOR_FILE: &str = "vector_file";
+    pub const VECTOR_CHECKSUM: &str = "vector_checksum";
     pub const VECTOR_MODEL: &str = "vector_model";
 }
 
@@ -91,6 +92,11 @@ pub struct Store(Connection);
 impl Store {
     /// `None` if the file is of another version, or is not a database at all.
     pub fn open(path: &Path) -> Result<Option<Self>> {
+        Self::open_if_current(path)
+            .or_else(|error| if is_damage(&error) { Ok(None) } else { Err(error) })
+    }
+
+    fn open_if_current(path: &Path) -> Result<Option<Self>> {
         let connection = Connection::open(path)?;
         connection.busy_timeout(Duration::from_secs(60))?;
         match connection.pragma_query_value(None, "user_version", |row| row.get(0)) {
@@ -98,15 +104,32 @@ impl Store {
             Ok(0) => {
                 connection.pragma_update(None, "journal_mode", "WAL")?;
                 connection.execute_batch(SCHEMA)?;
+                // A rebuilt index must never repeat a generation that some reader still holds.
+                let first = jiff::Timestamp::now().as_millisecond().to_string();
+                connection.execute(
+                    "INSERT OR IGNORE INTO meta VALUES (?, ?)",
+                    [meta::GENERATION, &first],
+                )?;
                 connection.pragma_update(None, "user_version", SCHEMA_VERSION)?;
             }
-            Err(error) if !is_damage(&error) => return Err(error.into()),
+            Err(error) if !is_corruption(&error) => return Err(error.into()),
             _ => return Ok(None),
         }
         connection.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;",
         )?;
         Ok(Some(Self(connection)))
+    }
+
+    /// Reads every page and every entry.
+    pub fn check(&self) -> Result<()> {
+        let verdict: String =
+            self.0.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            let code = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT);
+            return Err(rusqlite::Error::SqliteFailure(code, Some(verdict)).into());
+        }
+        self.each_file(&mut |_, _| {})
     }
 
     pub fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -369,9 +392,20 @@ impl Store {
     }
 }
 
-fn is_damage(error: &rusqlite::Error) -> bool {
+/// Whether an error comes from what the index holds, and not from the disk or the question.
+pub fn is_damage(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        cause.is::<serde_json::Error>()
+            || cause.is::<tantivy::TantivyError>()
+            || cause.downcast_ref().is_some_and(is_corruption)
+    })
+}
+
+fn is_corruption(error: &rusqlite::Error) -> bool {
+    use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
     use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
     matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase))
+        || matches!(error, FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..))
 }
 
 fn entry_in(file: String, json: &str) -> Result<Entry> {

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::library::Library;
 use super::store::{self, Hash, PassageId, Store, meta};
@@ -66,6 +66,27 @@ struct Reading<'a> {
 impl Library {
     /// `None` if it was left to another copy.
     pub fn sync_text(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
+        self.sync_text_once(if_busy, progress).or_else(|error| {
+            self.repair(error, progress)?;
+            self.sync_text_once(IfBusy::Wait, progress)
+        })
+    }
+
+    /// Empties the index if the error means that it is damaged, and otherwise returns the error.
+    pub(super) fn repair(&self, error: Error, progress: OnProgress) -> Result<()> {
+        if !store::is_damage(&error) {
+            return Err(error);
+        }
+        tracing::warn!("the index is damaged: {error:#}");
+        progress(Progress::Notice(t!("index.damaged")));
+        let _locks = [
+            self.lock("text.lock", || false, progress)?,
+            self.lock("vectors.lock", || false, progress)?,
+        ];
+        self.index.discard()
+    }
+
+    fn sync_text_once(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
         let is_searchable = || if_busy == IfBusy::Proceed && self.is_searchable();
         let Some(_lock) = self.lock("text.lock", is_searchable, progress)? else { return Ok(None) };
         let store = self.index.writing_store()?;
@@ -116,7 +137,9 @@ impl Library {
 
         lessons.iter().try_for_each(|lessons| lessons::place_wordings(&store, lessons))?;
         self.update_catalog(&store)?;
-        keyword::bring_up_to_date(&self.index.keyword_folder(), &store)?;
+        if keyword::bring_up_to_date(&self.index.keyword_folder(), &store)? {
+            progress(Progress::Notice(t!("index.damaged")));
+        }
         skipped.extend(store.problems()?);
         skipped.sort();
         tracing::info!(
@@ -161,6 +184,14 @@ impl Library {
 
     /// Returns how many texts it embedded. Does nothing while there is no embedder.
     pub fn sync_vectors(&self, if_busy: IfBusy, progress: OnProgress) -> Result<usize> {
+        self.sync_vectors_once(if_busy, progress).or_else(|error| {
+            self.repair(error, progress)?;
+            self.sync_text(IfBusy::Wait, progress)?;
+            self.sync_vectors_once(IfBusy::Wait, progress)
+        })
+    }
+
+    fn sync_vectors_once(&self, if_busy: IfBusy, progress: OnProgress) -> Result<usize> {
         let Some(embedder) = self.models.embedder() else { return Ok(0) };
         let Some(_lock) = self.lock("vectors.lock", || if_busy == IfBusy::Proceed, progress)?
         else {
@@ -174,9 +205,14 @@ impl Library {
         if old_file.as_ref() == Some(&file) && self.index.vector(model)?.is_some() {
             return Ok(0);
         }
+        let is_sound = self.index.vector(model)?.is_some();
         let old_model = store.meta(meta::VECTOR_MODEL)?;
         if old_model.as_ref().is_some_and(|old| old != model) {
             progress(Progress::Notice(t!("index.new_model")));
+        } else if !is_sound
+            && old_file.as_ref().is_some_and(|name| self.index.folder.join(name).exists())
+        {
+            progress(Progress::Notice(t!("index.damaged")));
         }
 
         let mut wanted: HashMap<(PassageId, Facet), Hash> = HashMap::new();
@@ -186,13 +222,15 @@ impl Library {
         let embedded_count = self.embed_missing(&store, embedder, &wanted, progress)?;
 
         // The old index stays in use until the new one is whole.
-        let reusable = old_file.filter(|_| old_model.as_deref() == Some(model));
+        let reusable = old_file.filter(|_| is_sound);
         let previous = reusable.map(|name| self.index.folder.join(name));
         let staging = self.index.folder.join("vectors.partial");
         vector::write(previous.as_deref(), &staging, &wanted, |hash| store.vector(model, hash))?;
+        let checksum = files::checksum(&staging)?;
         std::fs::rename(staging, self.index.folder.join(&file))?;
         store.transaction(|| {
             store.set_meta(meta::VECTOR_FILE, &file)?;
+            store.set_meta(meta::VECTOR_CHECKSUM, &checksum)?;
             store.set_meta(meta::VECTOR_MODEL, model)?;
             store.remove_unused_vectors(model, &wanted.values().collect())
         })?;

@@ -14,6 +14,8 @@ use crate::text::locale::Localized;
 use crate::text::yaml;
 use crate::{files, text};
 
+/// With its real path, the name that a folder's conversations are stored under.
+pub const NAME_PREFIX: &str = "docs:";
 const DEFAULTS_FILE: &str = "config/desk.yaml";
 const OWN_FILE: &str = "zhisao.yaml";
 const MAX_OWN_MEGABYTES: u64 = 4;
@@ -36,7 +38,8 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
     let real = named.canonicalize().ok().filter(|path| path.is_dir());
     let folder = real.with_context(|| t!("corpus.missing", path = named.display()))?;
     // However its path was spelt, one folder has one set of conversations.
-    let general = Assistant::read(resources, &format!("docs:{}", folder.display()), DEFAULTS_FILE)?;
+    let general =
+        Assistant::read(resources, &format!("{NAME_PREFIX}{}", folder.display()), DEFAULTS_FILE)?;
     let own = own_file(&folder)
         .with_context(|| t!("config.invalid", path = folder.join(OWN_FILE).display()))?;
     let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();

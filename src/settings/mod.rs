@@ -134,7 +134,10 @@ impl Settings {
         if name == self.assistant.name {
             return Ok(self.assistant.clone());
         }
-        read_assistant(&self.resources, name)
+        match name.strip_prefix(folder::NAME_PREFIX) {
+            Some(path) => folder::assistant_over(&self.resources, path.as_ref()),
+            None => read_assistant(&self.resources, name),
+        }
     }
 
     pub fn assistant_names(&self) -> Vec<String> {

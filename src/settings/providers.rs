@@ -28,6 +28,8 @@ pub struct Preset {
     model: Option<String>,
     #[serde(default)]
     extra_body: Map<String, Value>,
+    #[serde(default)]
+    aside_body: Map<String, Value>,
     pub embedding: Option<HostedModel>,
     pub reranking: Option<HostedModel>,
     #[serde(skip)]
@@ -59,6 +61,7 @@ pub struct ChatModel {
     pub endpoint: Endpoint,
     pub name: String,
     pub extra_body: Map<String, Value>,
+    pub aside_body: Map<String, Value>,
 }
 
 #[derive(Debug)]
@@ -162,7 +165,12 @@ impl Providers {
         let (endpoint, preset) = (self.endpoint(provider)?, self.preset(provider)?);
         let name = model.or(preset.model.as_deref());
         let name = name.with_context(|| t!("provider.no_model", name = provider))?.to_owned();
-        Ok(Some(ChatModel { endpoint, name, extra_body: preset.extra_body.clone() }))
+        Ok(Some(ChatModel {
+            endpoint,
+            name,
+            extra_body: preset.extra_body.clone(),
+            aside_body: preset.aside_body.clone(),
+        }))
     }
 }
 

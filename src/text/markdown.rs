@@ -40,13 +40,23 @@ pub fn escape_lines(text: &str) -> String {
 /// Keeps the formatting of untrusted Markdown, but shows its HTML and images as text, so that
 /// opening an export runs and fetches nothing.
 pub fn defuse(source: &str) -> String {
-    let is_active = |value: &NodeValue| {
-        matches!(value, NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_) | NodeValue::Image(_))
+    let is_active = |value: &NodeValue| match value {
+        NodeValue::Link(link) => !regex!("(?i)^(https?://|mailto:|[^:]*$)").is_match(&link.url),
+        other => matches!(
+            other,
+            NodeValue::HtmlBlock(_) | NodeValue::HtmlInline(_) | NodeValue::Image(_)
+        ),
     };
     let disarm = |line: &str| line.replace('<', "&lt;").replace("![", "!\\[");
+    let disarm = |line: &str| {
+        regex!(r"\]\((\s*[^h\s]|h[^t])").replace_all(&disarm(line), r"\]($1").into_owned()
+    };
     let once = rewrite_lines(&printable(source), is_active, disarm);
     // Escaping a block of HTML can turn code after it into text. Then no line is trusted.
-    let safe = if rewrite_lines(&once, is_active, disarm) == once { once } else { disarm(&once) };
+    let has_active = |text: &str| {
+        parse(&Arena::new(), text).descendants().any(|node| is_active(&node.data().value))
+    };
+    let safe = if has_active(&once) { disarm(&once).replace('[', "&#91;") } else { once };
     // Other viewers would strike out what stands between two ranges.
     let has_tilde =
         |value: &NodeValue| matches!(value, NodeValue::Text(text) if text.contains('~'));
@@ -181,6 +191,15 @@ mod tests {
         let source = "**好** <img src=x> ![a](http://b)\n\n<script>\nx</script>\n\n```\na<b>\n```";
         let expected = "**好** &lt;img src=x> !\\[a](http://b)\n\n&lt;script>\nx&lt;/script>\n\n```\na<b>\n```";
         assert_eq!(defuse(source), expected);
+    }
+
+    #[test]
+    fn a_script_link_is_defused_and_a_web_link_is_kept() {
+        assert_eq!(
+            defuse("[a](javascript:x) [b](https://c)"),
+            "[a\\](javascript:x) [b](https://c)"
+        );
+        assert_eq!(defuse("[a]\n\n[a]: javascript:x"), "&#91;a]\n\n&#91;a]: javascript:x");
     }
 
     #[test]

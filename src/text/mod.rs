@@ -29,7 +29,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use cues::Cues;
 pub use fold::{fold, is_han, normalize, repair_radicals};
-pub use numerals::{amount, small_number, year_number};
+pub use numerals::{small_number, year_number};
 pub use prose::{add_link, close_gaps, sentences, unwrapped};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.

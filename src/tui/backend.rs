@@ -5,15 +5,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::task;
 use tokio_util::sync::CancellationToken;
 
 use super::message::{Identity, Request, Update};
 use crate::app::{
-    Application, Change, Conversation, ConversationId, Desk, Indexer, News, Retried, Task,
+    Application, Change, Conversation, ConversationId, Desk, Gap, Indexer, News, Retried, Task,
+    Verdict,
 };
 use crate::text::locale;
 use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
+
+const STATS_DAYS: u16 = 30;
 
 pub struct Backend {
     application: Arc<Application>,
@@ -59,7 +63,7 @@ impl Backend {
             application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
             application: application.clone(),
-            conversation: desk.conversation(settings.user.clone(), chat)?,
+            conversation: desk.conversation(settings.user.clone(), chat)?.at_terminal(),
             current: keep_indexed(desk, updates),
             others: HashMap::new(),
             updates: updates.clone(),
@@ -112,6 +116,18 @@ impl Backend {
                 self.show_changes(&profiles.set_progress(&topic, mastery)?)
             }
             Request::UndoProgress => self.show_changes(&profiles.undo_progress()?),
+            Request::ListGaps => {
+                self.current.ready().await;
+                let gaps = task::block_in_place(|| self.current.desk.teacher().gaps(&|_| {}))?;
+                self.send(Update::Gaps(gaps.clone()));
+                self.work_on_gaps(None, gaps.first())?;
+            }
+            Request::WorkOnGaps { settled, next } => {
+                self.work_on_gaps(settled.as_deref(), next.as_deref())?
+            }
+            Request::Stats => {
+                self.send(Update::Stats(self.current.desk.teacher().stats(STATS_DAYS)?))
+            }
             Request::Erase => {
                 self.application.erase(&user)?;
                 self.resume_latest(user.clone())?;
@@ -140,8 +156,21 @@ impl Backend {
         Ok(())
     }
 
+    fn work_on_gaps(&self, settled: Option<&(Gap, Verdict)>, next: Option<&Gap>) -> Result<()> {
+        let teacher = self.current.desk.teacher();
+        task::block_in_place(|| {
+            settled.map(|(gap, verdict)| teacher.settle(gap, verdict)).transpose()?;
+            next.iter().try_for_each(|gap| {
+                teacher
+                    .closest(gap)
+                    .map(|closest| self.send(Update::Closest(gap.questions[0].clone(), closest)))
+            })
+        })
+    }
+
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
-        self.conversation = self.current.desk.conversation(user, self.conversation.chat())?;
+        self.conversation =
+            self.current.desk.conversation(user, self.conversation.chat())?.at_terminal();
         self.show_conversation()
     }
 

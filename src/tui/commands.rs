@@ -13,6 +13,8 @@ pub enum Command {
     Retry,
     Edit,
     Dislike,
+    Gaps,
+    Stats,
     Panel,
     Source,
     Open,
@@ -69,6 +71,8 @@ pub const TABLE: &[Spec] = &[
     spec(Command::Retry, "retry", "", function(5)),
     spec(Command::Edit, "edit", "", Some((KeyModifiers::ALT, KeyCode::Up))),
     spec(Command::Dislike, "dislike", "", function(8)),
+    spec(Command::Gaps, "gaps", "", function(10)),
+    spec(Command::Stats, "stats", "", None),
     spec(Command::Panel, "panel", "", control('b')),
     spec(Command::Source, "source", "[N]", control('o')),
     spec(Command::Open, "open", "[N]", control('g')),
@@ -109,6 +113,8 @@ impl Command {
                 | Retry
                 | Edit
                 | Dislike
+                | Gaps
+                | Stats
                 | New
                 | History
                 | User

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use crossterm::event::KeyEvent;
 
-use crate::app::{ConversationId, Listing, Mastery, Profile, Surroundings, Task, Worker};
+use crate::app::{
+    ConversationId, Gap, Listing, Mastery, Profile, Stats, Surroundings, Task, Verdict, Worker,
+};
 use crate::passage::Passage;
 use crate::progress::Progress;
 use crate::settings::Assistant;
@@ -37,6 +39,10 @@ pub enum Update {
     Idle(Worker),
     Conversations(Vec<Listing>),
     Source(Box<Excerpt>),
+    Gaps(Vec<Gap>),
+    /// For the gap with this first wording.
+    Closest(String, Vec<Passage>),
+    Stats(Stats),
     /// Stays in the transcript.
     Notice(String),
     Failed(String),
@@ -77,19 +83,34 @@ pub enum Action {
 /// Work on the session, which the backend does in order.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    Run { task: Task, replaces_last: bool },
+    Run {
+        task: Task,
+        replaces_last: bool,
+    },
     Dislike,
     NewConversation,
-    ListConversations { containing: String },
+    ListConversations {
+        containing: String,
+    },
     Resume(ConversationId),
     Delete(ConversationId),
     SwitchUser(UserId),
     SwitchAssistant(String),
-    SwitchModel { provider: String, model: Option<String> },
+    SwitchModel {
+        provider: String,
+        model: Option<String>,
+    },
     SetCity(String),
     SetProgress(String, Mastery),
     UndoProgress,
     Erase,
+    ListGaps,
+    /// Stores a verdict, and finds the closest entries for the gap that is now in view.
+    WorkOnGaps {
+        settled: Option<Box<(Gap, Verdict)>>,
+        next: Option<Box<Gap>>,
+    },
+    Stats,
 }
 
 impl From<Request> for Action {

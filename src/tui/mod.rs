@@ -10,6 +10,7 @@ mod burst;
 mod commands;
 mod desktop;
 mod editor;
+mod gaps;
 mod message;
 mod overlay;
 mod render;

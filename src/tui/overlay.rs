@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::gaps::Gaps;
 use super::message::{Action, Excerpt};
 use crate::app::Profile;
 use crate::turn::ToolCall;
@@ -10,6 +11,7 @@ use crate::user::UserId;
 pub enum Overlay {
     Page(Page),
     Picker(Picker),
+    Gaps(Gaps),
 }
 
 pub struct Page {

@@ -7,7 +7,9 @@ mod limits;
 mod record;
 mod stored;
 
-pub use dialogue::{Dialogue, Engine, Escalation};
+#[cfg(test)]
+pub use dialogue::Dialogue;
+pub use dialogue::{Engine, Escalation};
 pub use event::{Event, Listener};
 pub use intent::Intent;
 pub use limits::{check_length, check_message};

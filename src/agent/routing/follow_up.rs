@@ -117,10 +117,21 @@ impl Resolver<'_> {
             own.iter().all(|subject| kept.contains(subject) || advice.contains(subject))
                 || words.still_the_same.are_in(folded)
         };
-        if words.did_not_help.are_in(folded) && is_same_problem() {
+        let asks_anew = || {
+            let is_asking =
+                words.question_endings.are_in(folded) && !words.about_the_problem.are_in(folded);
+            kept.is_empty() && is_asking && names_something(folded, words)
+        };
+        if words.did_not_help.are_in(folded) && is_same_problem() && !asks_anew() {
             inquiry.request.except = same_topic().flat_map(seen_in).cloned().collect();
             (inquiry.request.context, inquiry.link, *is_certain) =
                 (topic.to_owned(), Link::DidNotHelp(previous.given().next().cloned()), true);
+            return;
+        }
+
+        if own.is_empty() && kept.is_empty() && words.bare_question.make_up(folded) {
+            (inquiry.request.context, inquiry.link, *is_certain) =
+                (text::excerpt(topic, MAX_CONTEXT_CHARS), Link::AsksMore, true);
             return;
         }
 

@@ -21,7 +21,9 @@ use crate::settings::Pooling;
 pub const WEIGHTS_FILE: &str = "model.safetensors";
 pub const TOKENIZER_FILE: &str = "tokenizer.json";
 pub const REQUIRED_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
-pub const OPTIONAL_FILES: [&str; 1] = [POOLING_FILE];
+pub const OPTIONAL_FILES: [&str; 3] = [POOLING_FILE, MODULES_FILE, SENTENCE_FILE];
+const MODULES_FILE: &str = "modules.json";
+const SENTENCE_FILE: &str = "sentence_bert_config.json";
 const POOLING_FILE: &str = "1_Pooling/config.json";
 
 /// What conversion writes, with `tokenizer.json`.
@@ -48,10 +50,22 @@ impl Role {
 
 pub fn convert(checkpoint: &Path, output: &Path, role: Role, all_languages: bool) -> Result<()> {
     let config = Config::read(checkpoint)?;
+    let modules = read_json(&checkpoint.join(MODULES_FILE)).unwrap_or_default();
+    ensure!(
+        !modules.to_string().contains(".Dense"),
+        t!("models.unsupported", kind = "BERT + Dense")
+    );
     files::create_folder(output)?;
 
     let mut tokenizer = read_json(&checkpoint.join(TOKENIZER_FILE))?;
     ensure!(tokenizer["model"].is_object(), "{TOKENIZER_FILE} holds no tokenizer");
+    if read_json(&checkpoint.join(SENTENCE_FILE)).is_ok_and(|own| own["do_lower_case"] == true) {
+        let steps = [json!({"type": "Lowercase"}), tokenizer["normalizer"].take()]
+            .into_iter()
+            .filter(|step| !step.is_null());
+        tokenizer["normalizer"] =
+            json!({"type": "Sequence", "normalizers": steps.collect::<Vec<_>>()});
+    }
     let kept_ids = if all_languages { None } else { vocabulary::shrink(&mut tokenizer)? };
     fs::write(output.join(TOKENIZER_FILE), tokenizer.to_string())?;
     drop(tokenizer);

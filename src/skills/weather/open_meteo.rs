@@ -1,6 +1,7 @@
 //! One day's weather from Open-Meteo.
 
 use anyhow::{Context, Result, anyhow, bail};
+use indexmap::IndexSet;
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde_json::Value;
 use crate::net::http::{self, Http};
 use crate::settings::WeatherService;
 use crate::text;
+use crate::text::words::{self, Class};
 
 /// The forecast route's reach. Earlier days are in the archive.
 const DAYS_BACK: i32 = 92;
@@ -86,11 +88,31 @@ impl OpenMeteo<'_> {
         })
     }
 
+    async fn locate(&self, written: &str) -> Result<Place> {
+        let city = text::normalize(written.trim());
+        // The service knows no addresses: of 浙江杭州 it knows 杭州, and of 海淀区 perhaps only 海淀.
+        let names = words::words(&city)
+            .into_iter()
+            .rev()
+            .filter(|word| word.class == Class::Place)
+            .map(|word| word.text);
+        let shorter = names.flat_map(|name| [name, name.trim_end_matches(['区', '县', '镇'])]);
+        let tries: IndexSet<&str> = [city.as_str()]
+            .into_iter()
+            .chain(shorter.filter(|name| text::char_count(name) > 1))
+            .collect();
+        for name in tries {
+            if let Some(place) = self.look_up(name).await? {
+                return Ok(place);
+            }
+        }
+        bail!(t!("weather.no_place", city = city))
+    }
+
     /// A city is listed under one name, with or without 市, and villages share the other.
-    async fn locate(&self, city: &str) -> Result<Place> {
-        let city = text::normalize(city.trim());
+    async fn look_up(&self, city: &str) -> Result<Option<Place>> {
         let bare =
-            city.strip_suffix('市').filter(|bare| text::char_count(bare) > 1).unwrap_or(&city);
+            city.strip_suffix('市').filter(|bare| text::char_count(bare) > 1).unwrap_or(city);
         let is_chinese = bare.contains(text::is_han);
         let mut places = Vec::new();
         for name in [bare.to_owned()].into_iter().chain(is_chinese.then(|| format!("{bare}市"))) {
@@ -109,11 +131,7 @@ impl OpenMeteo<'_> {
             (is_seat, place.population)
         };
         // Reversed, so that among equals the service's first choice wins.
-        places
-            .into_iter()
-            .rev()
-            .max_by_key(importance)
-            .with_context(|| t!("weather.no_place", city = city))
+        Ok(places.into_iter().rev().max_by_key(importance))
     }
 
     async fn get<T: DeserializeOwned>(

@@ -89,6 +89,11 @@ impl App {
             }
             Command::Stop if self.is_busy() => Action::Cancel,
             Command::Dislike => Request::Dislike.into(),
+            Command::Gaps => {
+                self.flash = Some(t!("progress.gaps"));
+                Request::ListGaps.into()
+            }
+            Command::Stats => Request::Stats.into(),
             Command::New => Request::NewConversation.into(),
             Command::User => Request::SwitchUser(arguments.parse()?).into(),
             Command::Assistant if !arguments.is_empty() => {

@@ -5,6 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::state::{App, Focus};
 use crate::app::Task;
 use crate::tui::commands::{self, Command, TABLE};
+use crate::tui::editor::Editor;
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::{text, turn};
@@ -12,6 +13,11 @@ use crate::{text, turn};
 impl App {
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
         self.flash = None;
+        if let (Some(Overlay::Gaps(gaps)), KeyCode::Esc) = (&mut self.overlay, key.code)
+            && gaps.draft.take().is_some()
+        {
+            return None;
+        }
         match (key.modifiers, key.code) {
             (KeyModifiers::CONTROL, KeyCode::Char('z')) => return Some(Action::Suspend),
             (KeyModifiers::CONTROL, KeyCode::Char('c')) => return self.clear_or_quit(),
@@ -24,7 +30,8 @@ impl App {
                 return self.execute(Command::Source, &digit.to_string());
             }
             _ => {
-                return match (&self.overlay, self.focus.clone()) {
+                return match (&mut self.overlay, self.focus.clone()) {
+                    (Some(Overlay::Gaps(gaps)), _) => gaps.press(key).map(Action::from),
                     (Some(Overlay::Page(_)), _) => self.press_on_page(key),
                     (Some(Overlay::Picker(_)), _) => self.press_on_picker(key),
                     (None, Focus::Find(wanted)) => self.press_on_find(key, wanted),
@@ -46,6 +53,9 @@ impl App {
             (Some(Overlay::Picker(picker)), _) => {
                 picker.filter += &text::excerpt(pasted, 100);
                 return self.filter_changed();
+            }
+            (Some(Overlay::Gaps(gaps)), _) => {
+                gaps.draft.get_or_insert_with(|| Box::new(Editor::new())).insert(pasted)
             }
             (None, Focus::Find(wanted)) => {
                 self.find(format!("{wanted}{}", text::excerpt(pasted, 100)))

@@ -10,6 +10,7 @@ use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::text::day;
 use crate::tui::editor::Editor;
+use crate::tui::gaps::Gaps;
 use crate::tui::message::{Action, Identity, Request, Update};
 use crate::tui::overlay::{Body, Choice, Overlay, Page};
 use crate::tui::render::{Entry, Look};
@@ -134,6 +135,20 @@ impl App {
                 let title = format!("[{}] {}", excerpt.number, excerpt.passage.citation());
                 self.overlay = Some(Overlay::Page(Page::new(title, Body::Source(excerpt))));
             }
+            Update::Gaps(groups) => {
+                (self.overlay, self.flash) = (Some(Overlay::Gaps(Gaps::new(groups))), None)
+            }
+            Update::Closest(question, closest) => {
+                if let Some(Overlay::Gaps(gaps)) = &mut self.overlay {
+                    gaps.show_closest(&question, closest);
+                }
+            }
+            Update::Stats(stats) => {
+                self.overlay = Some(Overlay::Page(Page::new(
+                    t!("command.stats"),
+                    Body::Sections(stats.sections()),
+                )))
+            }
             Update::Notice(notice) => self.announce(Entry::Notice(notice)),
             Update::Failed(failure) => self.announce(Entry::Failure(failure)),
             Update::Flash(flash) => self.flash = Some(flash),
@@ -143,7 +158,8 @@ impl App {
     /// A reader who has scrolled up keeps their place, and sees it in the status line.
     fn announce(&mut self, entry: Entry) {
         if let Entry::Notice(words) | Entry::Failure(words) = &entry {
-            self.flash = Some(words.clone()).filter(|_| !self.transcript.is_following());
+            self.flash = Some(words.clone())
+                .filter(|_| !self.transcript.is_following() || self.overlay.is_some());
         }
         self.transcript.push(entry);
     }
@@ -220,6 +236,7 @@ impl App {
                     .saturating_add_signed(lines)
                     .min(picker.shown().len().saturating_sub(1))
             }
+            Some(Overlay::Gaps(_)) => {}
             None => self.transcript.scroll(lines),
         }
     }

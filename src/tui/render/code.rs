@@ -9,8 +9,8 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
 use crate::tui::theme::Theme;
 
-/// A streaming block is highlighted anew in each frame, so a huge one is left plain.
-const MAX_HIGHLIGHTED_BYTES: usize = 20_000;
+/// A streaming block is highlighted anew in each frame, so only its start is.
+const MAX_HIGHLIGHTED_BYTES: usize = 3000;
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(SyntaxSet::load_defaults_newlines);
 
@@ -22,9 +22,14 @@ pub fn preload() {
 pub fn highlight(code: &str, language: &str, theme: &Theme) -> Vec<Vec<Span<'static>>> {
     let syntax =
         language.split([' ', ',']).next().and_then(|name| SYNTAXES.find_syntax_by_token(name));
-    let mut parser = syntax.filter(|_| code.len() <= MAX_HIGHLIGHTED_BYTES).map(ParseState::new);
+    let mut parser = syntax.map(ParseState::new);
+    let mut byte_count = 0;
     let mut scopes = ScopeStack::new();
     let spans_of = |line: &str| {
+        byte_count += line.len();
+        if byte_count > MAX_HIGHLIGHTED_BYTES {
+            return vec![Span::raw(line.trim_end_matches('\n').to_owned())];
+        }
         let changes = parser
             .as_mut()
             .and_then(|parser| parser.parse_line(line, &SYNTAXES).ok())

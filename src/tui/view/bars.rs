@@ -90,6 +90,16 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
             Command::Open.hint(),
             key("↑↓", "keys.scroll"),
         ],
+        (Some(Overlay::Gaps(gaps)), _) if gaps.draft.is_some() => {
+            vec![close, key("Enter", "keys.choose")]
+        }
+        (Some(Overlay::Gaps(_)), _) => vec![
+            close,
+            key("1-5", "keys.link"),
+            key("Enter", "keys.answer"),
+            key("0", "keys.dismiss"),
+            key("↑↓", "keys.select"),
+        ],
         (Some(Overlay::Page(_)), _) => vec![close, key("↑↓", "keys.scroll")],
         (Some(Overlay::Picker(picker)), _) if picker.is_confirming => {
             vec![key("Delete", "keys.confirm_delete"), close]

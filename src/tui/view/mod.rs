@@ -1,8 +1,10 @@
 //! Draws the app: header, conversation, panel, input box, status line and footer.
 
 mod bars;
+mod gaps;
 mod overlay;
 mod panel;
+mod rows;
 mod welcome;
 
 use ratatui::Frame;
@@ -173,7 +175,7 @@ fn draw_completions(frame: &mut Frame, app: &App, above: Rect) {
     let rows = completions.iter().map(|spec| (spec.usage(), spec.description()));
     clear(frame, area, &app.theme);
     frame.render_widget(framed("", app.theme.border, area), area);
-    overlay::draw_rows(
+    rows::draw_rows(
         frame,
         area.inner(Margin::new(1, 1)),
         rows.collect(),

@@ -2,10 +2,11 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Margin, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
+use super::gaps;
+use super::rows::draw_rows;
 use crate::app::Surroundings;
 use crate::tui::app::App;
 use crate::tui::commands::TABLE;
@@ -20,9 +21,10 @@ const WIDE_HELP_COLUMNS: usize = 70;
 pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
     let (theme, Some(overlay)) = (app.theme, &mut app.overlay) else { return };
     let (title, rows) = match overlay {
-        Overlay::Page(page) => (&page.title, over.height),
+        Overlay::Page(page) => (page.title.clone(), over.height),
+        Overlay::Gaps(gaps) => (t!("gaps.title", count = gaps.groups.len()), over.height),
         Overlay::Picker(picker) => (
-            &picker.title,
+            picker.title.clone(),
             (picker.choices.len().max(3).min(over.height.into()) as u16 + 4).min(over.height),
         ),
     };
@@ -30,8 +32,9 @@ pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
         over.centered(Constraint::Length(over.width.min(MAX_COLUMNS)), Constraint::Length(rows));
     // Scraps of the conversation on either side would only distract.
     super::clear(frame, Rect { x: over.x, width: over.width, ..area }, &theme);
-    frame.render_widget(super::framed(title, theme.accent, area), area);
+    frame.render_widget(super::framed(&title, theme.accent, area), area);
     match overlay {
+        Overlay::Gaps(screen) => gaps::draw(frame, screen, area.inner(Margin::new(1, 1)), &theme),
         Overlay::Page(page) => draw_page(frame, page, area.inner(Margin::new(2, 1)), &theme),
         Overlay::Picker(picker) => {
             draw_picker(frame, picker, area.inner(Margin::new(1, 1)), &theme)
@@ -115,37 +118,4 @@ fn draw_picker(frame: &mut Frame, picker: &Picker, area: Rect, theme: &Theme) {
         picker.selected,
         &if picker.is_confirming { Theme { accent: theme.bad, ..*theme } } else { *theme },
     );
-}
-
-/// Labels with their details in a second column, scrolled so that the selected one shows.
-pub fn draw_rows(
-    frame: &mut Frame,
-    area: Rect,
-    rows: Vec<(String, String)>,
-    selected: usize,
-    theme: &Theme,
-) {
-    let width = usize::from(area.width).saturating_sub(2);
-    let label_columns =
-        rows.iter().map(|(label, _)| columns(label)).max().unwrap_or(0).min(width * 3 / 5);
-    let lines = rows
-        .iter()
-        .enumerate()
-        .skip((selected + 1).saturating_sub(area.height.into()))
-        .take(area.height.into())
-        .map(|(at, (label, detail))| {
-            let (label, detail) =
-                (fit(label, label_columns), fit(detail, width.saturating_sub(label_columns + 2)));
-            let [label_style, detail_style] =
-                if at == selected { [theme.selected(); 2] } else { [Style::new(), theme.dim] };
-            let (gap, rest) = (
-                label_columns + 2 - columns(&label),
-                width.saturating_sub(label_columns + 1 + columns(&detail)),
-            );
-            Line::from(vec![
-                Span::styled(format!(" {label}{}", " ".repeat(gap)), label_style),
-                Span::styled(detail + &" ".repeat(rest), detail_style),
-            ])
-        });
-    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
 }

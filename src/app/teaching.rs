@@ -1,0 +1,216 @@
+//! What a desk learns: typed answers, more wordings for its entries, and the gaps that call for them.
+
+use anyhow::{Result, bail, ensure};
+use jiff::ToSpan;
+use jiff::tz::TimeZone;
+
+use super::gaps::{self, Group};
+use super::stats::Stats;
+use crate::agent::Agent;
+use crate::answer::{Decision, Inquiry};
+use crate::export;
+use crate::knowledge::Entry;
+use crate::memory::{Anchor, Lesson, Memory, Target};
+use crate::passage::{Passage, TAUGHT_FILE};
+use crate::progress::{OnProgress, Stage};
+use crate::search::{Library, Method, Request};
+use crate::text::{self, day};
+use crate::turn;
+use crate::user::UserId;
+
+const MAX_QUESTION_CHARS: usize = 500;
+/// Of the gaps that are older than the documents, this many are searched again.
+const RECHECKED_GAPS: usize = 50;
+const LISTED_MATCHES: usize = 10;
+
+/// What the desk says about a gap.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Link(Passage),
+    Answer(String),
+    Dismiss,
+}
+
+pub struct Teacher<'a>(pub(super) &'a Agent);
+
+impl Teacher<'_> {
+    /// Stores it. A search knows it after the next sync, or after [`Self::apply`].
+    pub fn answer(&self, question: &str, answer: &str) -> Result<()> {
+        self.store(question, typed(answer)?, None)
+    }
+
+    /// Adds a wording to the one entry that holds the phrase, and returns that entry.
+    pub fn source(&self, question: &str, phrase: &str) -> Result<Passage> {
+        turn::check_message(phrase)?;
+        let passage = match &self.library().holding(phrase)?[..] {
+            [only] => only.clone(),
+            [] => bail!(t!("teach.no_entry", phrase = phrase)),
+            several => {
+                let listed = several.iter().take(LISTED_MATCHES).map(|passage| {
+                    format!("\n  {}  {}", passage.citation(), text::excerpt(passage.title(), 40))
+                });
+                bail!(t!(
+                    "teach.several",
+                    phrase = phrase,
+                    count = several.len(),
+                    entries = listed.collect::<String>()
+                ))
+            }
+        };
+        self.store(
+            question,
+            Target::Entry(Anchor { passage: passage.clone(), phrase: Some(phrase.to_owned()) }),
+            None,
+        )?;
+        Ok(passage)
+    }
+
+    pub(super) fn pick(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
+        // A taught answer must not be replaced by a pointer to itself.
+        if passage.file == TAUGHT_FILE && text::bare(passage.title()) == text::bare(question) {
+            return Ok(());
+        }
+        self.store(question, Target::Entry(Anchor { passage, phrase: None }), Some(user))
+    }
+
+    pub fn forget(&self, question: &str) -> Result<bool> {
+        self.memory().forget(self.name(), question)
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        self.library().refresh()
+    }
+
+    pub fn lessons(&self) -> Result<Vec<Lesson>> {
+        self.memory().lessons(self.name())
+    }
+
+    /// An FAQ sheet that `--docs` reads back. A wording gets its entry's text as its answer.
+    pub fn sheet(&self) -> Result<Vec<u8>> {
+        let row = |Lesson { question, target }| match target {
+            Target::Answer(answer) => Ok([question, answer, String::new()]),
+            Target::Entry(Anchor { passage, .. }) => {
+                let findings = self
+                    .library()
+                    .search(&Request { method: Method::Keyword, ..Request::new(&question) })?;
+                let current = findings
+                    .candidates
+                    .into_iter()
+                    .map(|candidate| candidate.entry)
+                    .find(|entry| entry.taught.contains(&question));
+                let (text, source) = current
+                    .map_or((passage.body().to_owned(), passage.citation()), |entry| {
+                        (entry.body(), entry.passage.citation())
+                    });
+                Ok([question, text, source])
+            }
+        };
+        let header = ["teach.question", "teach.answer", "teach.source"].map(|key| t!(key));
+        let rows = [Ok(header)].into_iter().chain(self.lessons()?.into_iter().map(row));
+        export::csv(rows.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// The most frequent first. One that the documents have since come to answer is left out.
+    pub fn gaps(&self, progress: OnProgress) -> Result<Vec<Group>> {
+        let mut groups = gaps::group(self.memory().gaps(self.name())?, self.library())?;
+        let changed_at = self.library().changed_at()?;
+        let is_stale = |group: &Group| {
+            group.disliked == 0
+                && changed_at.is_some_and(|changed_at| group.last_asked < changed_at)
+        };
+        let stale: Vec<usize> =
+            (0..groups.len()).filter(|at| is_stale(&groups[*at])).take(RECHECKED_GAPS).collect();
+        for (done, at) in stale.iter().rev().enumerate() {
+            progress(Stage::CheckingGaps.at(done, stale.len()));
+            let inquiry =
+                Inquiry { request: Request::new(&groups[*at].questions[0]), ..Inquiry::default() };
+            if matches!(
+                self.0.workspace.advisor().advise(&inquiry)?.decision,
+                Decision::Answer(_) | Decision::Ask(_)
+            ) {
+                groups.remove(*at);
+            }
+        }
+        Ok(groups)
+    }
+
+    pub fn has_gaps(&self) -> Result<bool> {
+        Ok(!self.memory().gaps(self.name())?.is_empty())
+    }
+
+    /// What users picked, and then what a search finds.
+    pub fn closest(&self, gap: &Group) -> Result<Vec<Passage>> {
+        let findings =
+            self.library().search(&Request { k: Some(5), ..Request::new(&gap.questions[0]) })?;
+        let others = findings
+            .hits
+            .into_iter()
+            .map(|hit| hit.passage)
+            .filter(|passage| !gap.suggested.contains(passage));
+        Ok(gap.suggested.iter().cloned().chain(others).take(5).collect())
+    }
+
+    /// Holds for every wording of the gap.
+    pub fn settle(&self, gap: &Group, verdict: &Verdict) -> Result<()> {
+        let mut entry = match verdict {
+            Verdict::Dismiss => {
+                return gap
+                    .questions
+                    .iter()
+                    .try_for_each(|question| self.memory().dismiss(self.name(), question));
+            }
+            Verdict::Link(passage) => Some(passage.clone()),
+            Verdict::Answer(_) => None,
+        };
+        for (question, user) in gap.questions.iter().zip(&gap.askers) {
+            match (&entry, verdict) {
+                (None, Verdict::Answer(answer)) => {
+                    self.store(question, typed(answer)?, Some(user))?;
+                    entry = Some(Passage {
+                        file: TAUGHT_FILE.into(),
+                        ..Entry::taught(question, answer.trim()).passage
+                    });
+                }
+                (entry, _) => entry
+                    .iter()
+                    .try_for_each(|passage| self.pick(question, passage.clone(), user))?,
+            }
+        }
+        self.apply()
+    }
+
+    pub fn stats(&self, days: u16) -> Result<Stats> {
+        let today = day::today();
+        let first_day = today.saturating_sub((i32::from(days) - 1).days());
+        let since = TimeZone::system().to_timestamp(first_day.into())?;
+        Ok(Stats::of(self.memory().questions(self.name(), since)?, today))
+    }
+
+    fn store(&self, question: &str, target: Target, from: Option<&UserId>) -> Result<()> {
+        let question = text::one_line(&text::printable(question));
+        ensure!(!text::bare(&question).is_empty(), t!("message.empty"));
+        let count = text::char_count(&question);
+        ensure!(
+            count <= MAX_QUESTION_CHARS,
+            t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
+        );
+        self.memory().teach(self.name(), &Lesson { question, target }, from)
+    }
+
+    fn name(&self) -> &str {
+        &self.0.workspace.assistant.name
+    }
+
+    fn library(&self) -> &Library {
+        &self.0.workspace.library
+    }
+
+    fn memory(&self) -> &Memory {
+        &self.0.workspace.services.memory
+    }
+}
+
+fn typed(answer: &str) -> Result<Target> {
+    turn::check_message(answer)?;
+    Ok(Target::Answer(text::printable(answer).trim().to_owned()))
+}
