@@ -78,5 +78,7 @@ fn load<T>(
     };
     attempt()
         .map(Mutex::new)
+        // Without its graph, the next start takes the folder for damaged and replaces it.
+        .inspect_err(|_| _ = std::fs::remove_file(converted.folder.join(GRAPH_FILE)))
         .with_context(|| t!("models.damaged", path = converted.folder.display()))
 }
