@@ -110,16 +110,17 @@ fn check_models(models: &Models, show: OnProgress) -> Result<String> {
     });
     let failures = failures.into_inner()?;
     ensure!(failures.is_empty(), failures.join("\n"));
-    let embedded = models.embedder().map(|embedder| embedder.queries(&["测试"])).transpose()?;
-    let scored = models
-        .reranker()
-        .map(|reranker| reranker.score("测试", &["测试".to_owned()]))
-        .transpose()?;
-    let state = |is_on: bool| t!(if is_on { "doctor.works" } else { "doctor.off" });
+    let off = || t!("doctor.off");
+    let embedding = models
+        .embedder()
+        .map(|embedder| embedder.queries(&["测试"]).map(|_| embedder.description.clone()));
+    let reranking = models.reranker().map(|reranker| {
+        reranker.score("测试", &["测试".to_owned()]).map(|_| reranker.description.clone())
+    });
     Ok(t!(
         "doctor.both_models",
-        embedding = state(embedded.is_some()),
-        reranking = state(scored.is_some())
+        embedding = embedding.transpose()?.unwrap_or_else(off),
+        reranking = reranking.transpose()?.unwrap_or_else(off)
     ))
 }
 

@@ -3,7 +3,7 @@
 //! Text and vectors have a thread each, so an edit is searchable by keyword even while a model is
 //! still downloading.
 
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
@@ -73,10 +73,20 @@ impl Indexer {
         let desk = indexer.desk.clone();
         thread::spawn(move || {
             let progress = |progress| tell(News::Progress(Worker::Models, progress));
-            desk.library().models.load(&progress);
-            desk.0.train_router(&progress);
-            tell(News::Idle(Worker::Models));
-            for () in vector_cues {
+            let models = &desk.library().models;
+            let load = || {
+                models.load(&progress);
+                desk.0.train_router(&progress);
+                tell(News::Idle(Worker::Models));
+            };
+            load();
+            loop {
+                match vector_cues.recv_timeout(models::RETRY_PAUSE) {
+                    Ok(()) => {}
+                    Err(RecvTimeoutError::Timeout) if models.are_wanting() => load(),
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    Err(RecvTimeoutError::Disconnected) => return,
+                }
                 if let Err(error) = desk.library().sync_vectors(IfBusy::Wait, &progress) {
                     progress(Progress::Notice(models::no_embedder(&error)));
                 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::convert::{self, Role};
 use super::download::download;
+use super::pinned::Pinned;
 use crate::files;
 use crate::net::http::{self, Http};
 use crate::progress::{OnProgress, Progress, Stage};
@@ -16,6 +17,8 @@ use crate::settings::{ModelSettings, Settings};
 const FORMAT: u32 = 1;
 
 const CHECKSUM_FILE: &str = "checksums";
+/// Holds the pinned revision, if the download was verified against it.
+const REVISION_FILE: &str = "revision";
 
 pub struct Cache<'a> {
     pub settings: &'a Settings,
@@ -26,6 +29,13 @@ pub struct Converted {
     /// Names the model and every choice that affects its output.
     pub id: String,
     pub folder: PathBuf,
+}
+
+impl Converted {
+    pub fn describe(&self, name: &str) -> String {
+        let is_verified = self.folder.join(REVISION_FILE).exists();
+        t!(if is_verified { "doctor.verified" } else { "doctor.unverified" }, name = name)
+    }
 }
 
 impl Cache<'_> {
@@ -77,6 +87,9 @@ impl Cache<'_> {
                 let _ = fs::remove_dir_all(&downloads);
                 outcome.with_context(|| t!("models.unconvertible", name = name))?;
                 files::replace(&staging.join(CHECKSUM_FILE), checksums(&staging)?.as_bytes())?;
+                if let Some(pinned) = Pinned::named(name).filter(|_| own_folder.is_none()) {
+                    files::replace(&staging.join(REVISION_FILE), pinned.revision.as_bytes())?;
+                }
                 fs::rename(&staging, &converted.folder)?;
             }
         }
@@ -91,8 +104,10 @@ impl Cache<'_> {
         folder: &Path,
         progress: OnProgress,
     ) -> Result<()> {
+        let pinned = Pinned::named(name);
+        let revision = pinned.as_ref().map_or("main", |pinned| pinned.revision);
         let fetch = |file: &str| {
-            let url = http::join(&self.settings.hub, &format!("{name}/resolve/main/{file}"));
+            let url = http::join(&self.settings.hub, &format!("{name}/resolve/{revision}/{file}"));
             let report =
                 |done, total| progress(Stage::Downloading(label.to_owned()).at(done, total));
             let found = self.http.block_on(download(self.http, &url, &folder.join(file), &report));
@@ -107,7 +122,8 @@ impl Cache<'_> {
             // may be a proxy's error page, which must not be taken for the file next time.
             convert::Config::read(folder).inspect_err(|_| _ = fs::remove_dir_all(folder))?;
         }
-        Ok(())
+        let verified = pinned.map_or(Ok(()), |pinned| pinned.verify(folder));
+        verified.inspect_err(|_| _ = fs::remove_dir_all(folder))
     }
 }
 

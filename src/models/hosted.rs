@@ -9,6 +9,9 @@ use crate::net::{Connection, Retries};
 use crate::settings::{HostedModel, ModelSettings, Settings, Thresholds};
 use crate::text;
 
+/// It wraps the request in `input`, and the reply in `output`.
+const DASHSCOPE_NATIVE_ROUTE: &str = "/text-rerank";
+
 pub struct Hosted {
     connection: Connection,
     http: Http,
@@ -20,6 +23,11 @@ pub struct Hosted {
 struct Reply<T> {
     #[serde(alias = "results")]
     data: Vec<Numbered<T>>,
+}
+
+#[derive(Deserialize)]
+struct Wrapped {
+    output: Reply<f32>,
 }
 
 #[derive(Deserialize)]
@@ -78,9 +86,13 @@ impl Hosted {
         }
         let query = text::first_chars(query, self.limits.max_chars);
         let scores: Vec<f32> = self.in_batches(texts, async |batch| {
-            let body = json!({"model": self.model, "query": query, "documents": batch, "top_n": batch.len()});
-            self.connection.post(url.clone(), &body).await
-        })?;
+            if !path.ends_with(DASHSCOPE_NATIVE_ROUTE) {
+let body = json!({"model": self.model, "query": query, "documents": batch, "top_n": batch.len()});
+return self.connection.post(url.clone(), &body).await;
+}
+let body = json!({"model": self.model, "input": {"query": query, "documents": batch}});
+self.connection.post(url.clone(), &body).await.map(|Wrapped { output }| output)
+})?;
         // Most servers give probabilities; some give the logits that fusion expects.
         if !scores.iter().all(|score| (0.0..=1.0).contains(score)) {
             return Ok(scores);

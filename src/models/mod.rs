@@ -8,11 +8,13 @@ mod local;
 mod network;
 mod onnx;
 mod ort_adapter;
+mod pinned;
 pub mod ridge;
+mod slot;
 pub mod vectors;
 mod vocabulary;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Error, Result};
@@ -20,36 +22,36 @@ use cache::Cache;
 use convert::Role;
 use hosted::Hosted;
 use local::{LocalEmbedder, LocalReranker};
+pub use slot::RETRY_PAUSE;
+use slot::Slot;
 
 use crate::net::http::Http;
-use crate::progress::{OnProgress, Progress};
+use crate::progress::OnProgress;
 use crate::settings::{ModelSettings, Settings, Thresholds};
 use crate::text;
 
 const LOCAL: &str = "local";
 const DISABLED: &str = "none";
-const DEFAULT_EMBEDDER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
-const DEFAULT_RERANKER: &str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1";
 
 /// Both models, each absent until it has been loaded. Asking for one never waits.
 pub struct Models {
     settings: Arc<Settings>,
     http: Http,
-    embedder: OnceLock<Option<Embedder>>,
-    reranker: OnceLock<Option<Reranker>>,
+    embedder: Slot<Embedder>,
+    reranker: Slot<Reranker>,
 }
 
 impl Models {
     pub fn new(settings: Arc<Settings>, http: Http) -> Self {
-        Self { settings, http, embedder: OnceLock::new(), reranker: OnceLock::new() }
+        Self { settings, http, embedder: Slot::new(), reranker: Slot::new() }
     }
 
     pub fn embedder(&self) -> Option<&Embedder> {
-        self.embedder.get()?.as_ref()
+        self.embedder.get()
     }
 
     pub fn reranker(&self) -> Option<&Reranker> {
-        self.reranker.get()?.as_ref()
+        self.reranker.get()
     }
 
     /// Loads both side by side. A model that cannot be had is reported, and search goes on.
@@ -60,51 +62,64 @@ impl Models {
         });
     }
 
+    /// Whether a load has failed, or has yet to be made.
+    pub fn are_wanting(&self) -> bool {
+        !(self.embedder.is_settled() && self.reranker.is_settled())
+    }
+
     pub fn load_embedder(&self, progress: OnProgress) {
-        self.embedder
-            .get_or_init(|| or_notice(self.open_embedder(progress), no_embedder, progress));
+        self.embedder.load(|| self.open_embedder(progress), no_embedder, progress);
     }
 
     fn load_reranker(&self, progress: OnProgress) {
-        self.reranker
-            .get_or_init(|| or_notice(self.open_reranker(progress), no_reranker, progress));
+        self.reranker.load(|| self.open_reranker(progress), no_reranker, progress);
     }
 
     fn open_embedder(&self, progress: OnProgress) -> Result<Option<Embedder>> {
         let wanted = &self.settings.retrieval.embedding;
-        let (model_id, backend) = match wanted.provider.as_str() {
+        let (model_id, description, backend) = match wanted.provider.as_str() {
             DISABLED => return Ok(None),
             LOCAL => {
-                let name = wanted.model.as_deref().unwrap_or(DEFAULT_EMBEDDER);
+                let name = wanted.model.as_deref().unwrap_or(pinned::EMBEDDER.name);
                 let converted =
                     self.cache().fetch(name, Role::Embedding(wanted.pooling), wanted, progress)?;
-                (converted.id.clone(), Backend::Local(Box::new(LocalEmbedder::load(&converted)?)))
+                (
+                    converted.id.clone(),
+                    converted.describe(name),
+                    Backend::Local(Box::new(LocalEmbedder::load(&converted)?)),
+                )
             }
             provider => {
                 let limits = self.settings.providers.preset(provider)?.embedding.clone();
                 let hosted = Hosted::open(&self.settings, wanted, limits, &self.http)?;
-                (hosted.id(), Backend::Hosted(Box::new(hosted)))
+                (hosted.id(), hosted.id(), Backend::Hosted(Box::new(hosted)))
             }
         };
         let id = format!("{model_id} {}", wanted.passage_prefix);
-        Ok(Some(Embedder { id, settings: wanted.clone(), backend }))
+        Ok(Some(Embedder { id, description, settings: wanted.clone(), backend }))
     }
 
     fn open_reranker(&self, progress: OnProgress) -> Result<Option<Reranker>> {
         let wanted = &self.settings.retrieval.reranking;
-        let backend = match wanted.provider.as_str() {
+        let (description, backend) = match wanted.provider.as_str() {
             DISABLED => return Ok(None),
             LOCAL => {
-                let name = wanted.model.as_deref().unwrap_or(DEFAULT_RERANKER);
+                let name = wanted.model.as_deref().unwrap_or(pinned::RERANKER.name);
                 let converted = self.cache().fetch(name, Role::Reranking, wanted, progress)?;
-                Backend::Local(Box::new(LocalReranker::load(&converted)?))
+                (
+                    converted.describe(name),
+                    Backend::Local(Box::new(LocalReranker::load(&converted)?)),
+                )
             }
             provider => {
                 let limits = self.settings.providers.preset(provider)?.reranking.clone();
-                Backend::Hosted(Box::new(Hosted::open(&self.settings, wanted, limits, &self.http)?))
+                let hosted = Hosted::open(&self.settings, wanted, limits, &self.http)?;
+                (hosted.id(), Backend::Hosted(Box::new(hosted)))
             }
         };
-        Ok(Some(Reranker(backend)))
+        let is_default = wanted.provider == LOCAL
+            && wanted.model.as_ref().is_none_or(|name| name == pinned::RERANKER.name);
+        Ok(Some(Reranker { description, is_default, backend }))
     }
 
     fn cache(&self) -> Cache<'_> {
@@ -121,18 +136,6 @@ pub fn no_reranker(cause: &Error) -> String {
     t!("models.no_reranker", cause = format!("{cause:#}"))
 }
 
-fn or_notice<T>(
-    loaded: Result<Option<T>>,
-    notice: fn(&Error) -> String,
-    progress: OnProgress,
-) -> Option<T> {
-    loaded.unwrap_or_else(|error| {
-        tracing::warn!("a model could not be loaded: {error:#}");
-        progress(Progress::Notice(notice(&error)));
-        None
-    })
-}
-
 enum Backend<Local> {
     Local(Box<Local>),
     Hosted(Box<Hosted>),
@@ -141,6 +144,7 @@ enum Backend<Local> {
 pub struct Embedder {
     /// Equal for two embedders only if their vectors can be compared.
     pub id: String,
+    pub description: String,
     settings: ModelSettings,
     backend: Backend<LocalEmbedder>,
 }
@@ -173,20 +177,26 @@ impl Embedder {
     }
 }
 
-pub struct Reranker(Backend<LocalReranker>);
+pub struct Reranker {
+    pub description: String,
+    /// Confidence was fitted to the default model's scores. Another's may be on any scale, or
+    /// compare only within one request, so they order the candidates and no more.
+    pub is_default: bool,
+    backend: Backend<LocalReranker>,
+}
 
 impl Reranker {
     /// One logit for each text, in order: higher means that it answers the query better.
     pub fn score(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {
-        match &self.0 {
+        match &self.backend {
             Backend::Local(model) => model.score(query, texts),
             Backend::Hosted(hosted) => hosted.rerank(query, texts),
         }
     }
 
-    /// A hosted model's scores are on a scale of their own.
+    /// Those that the user has set for this provider.
     pub fn thresholds(&self) -> Option<Thresholds> {
-        match &self.0 {
+        match &self.backend {
             Backend::Local(_) => None,
             Backend::Hosted(hosted) => hosted.thresholds(),
         }

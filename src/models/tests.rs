@@ -146,3 +146,51 @@ fn hosted_models_stay_within_their_limits_and_keep_the_order_of_the_texts() {
     );
     assert_eq!(server.received()[0].body["input"], json!(["a", "bb"]));
 }
+
+#[test]
+fn a_default_model_is_fetched_at_its_revision_and_refused_if_its_checksum_differs() {
+    let config = json!({"model_type": "bert", "hidden_size": 4, "num_attention_heads": 1, "num_hidden_layers": 1, "intermediate_size": 4, "hidden_act": "gelu", "layer_norm_eps": 1e-12, "max_position_embeddings": 8, "vocab_size": 8});
+    let hub = Server::start(move |_| Response::json(200, &config));
+    let home = Home::new();
+    home.write("config/retrieval.yaml", format!("hub: {}", hub.url));
+    let mut settings = home.settings();
+    settings.folders.models = home.path("models");
+    let ((), notices) = with_notices(|progress| unloaded_models(settings).load_embedder(progress));
+    let refusal =
+        t!("models.wrong_checksum", name = pinned::EMBEDDER.name, file = "model.safetensors");
+    assert!(notices[0].contains(&refusal), "{notices:?}");
+    assert!(hub.received().iter().all(|request| request.path.contains(pinned::EMBEDDER.revision)));
+}
+
+#[test]
+fn a_hub_that_is_busy_is_asked_again_and_a_name_that_it_refuses_is_missing() {
+    let count = std::sync::atomic::AtomicUsize::new(0);
+    let hub = Server::start(move |_| {
+        Response::fails([429, 401][count.fetch_add(1, std::sync::atomic::Ordering::SeqCst)], "")
+    });
+    let home = Home::new();
+    let (http, url) = (http(&home.settings()), hub.url.parse().unwrap());
+    let found = RUNTIME.block_on(download::download(&http, &url, &home.path("a"), &|_, _| {}));
+    assert_eq!((found.unwrap(), hub.received().len()), (false, 2));
+}
+
+#[test]
+fn dashscopes_native_route_gets_its_own_shape() {
+    let results = json!([{"index": 0, "relevance_score": 0.5}]);
+    let server =
+        Server::start(move |_| Response::json(200, &json!({"output": {"results": results}})));
+    let home = Home::new();
+    let reranking = "{model: m, path: /api/v1/services/rerank/text-rerank/text-rerank}";
+    home.write(
+        "config/providers.yaml",
+        format!("mine: {{base_url: '{}', reranking: {reranking}}}", server.url),
+    );
+    home.write(
+        "config/retrieval.yaml",
+        "{embedding: {provider: none}, reranking: {provider: mine}}",
+    );
+    let models = unloaded_models(home.settings());
+    models.load(&no_notices);
+    assert_eq!(models.reranker().unwrap().score("q", &["a".into()]).unwrap(), [0.0]);
+    assert_eq!(server.received()[0].body["input"], json!({"query": "q", "documents": ["a"]}));
+}

@@ -91,7 +91,7 @@ impl Library {
             candidate.stages.fused = Some(Placing { rank, score: candidate.score });
         }
 
-        let mut reranked = Vec::new();
+        let (mut reranked, mut judged_by) = (Vec::new(), stages);
         if let Some(reranker) = reranker.filter(|_| !candidates.is_empty()) {
             reranked = self.contenders(&candidates).map(Candidate::excerpt).collect();
             match timed(&mut timings.rerank, || reranker.score(&query.expanded(), &reranked)) {
@@ -103,6 +103,7 @@ impl Library {
                         Stages::KeywordRerank
                     };
                     self.fits.of(stages)?.rank(&mut candidates);
+                    judged_by = if reranker.is_default { stages } else { judged_by };
                 }
                 Err(error) => {
                     warnings.push(models::no_reranker(&error));
@@ -122,7 +123,7 @@ impl Library {
             })
         });
         let unknown = unknown_key.or(unknown_scope.map(|(name, _)| name.clone()));
-        let log_odds = self.fits.of(stages)?.log_odds(&candidates).map(|fitted| match () {
+        let log_odds = self.fits.of(judged_by)?.log_odds(&candidates).map(|fitted| match () {
             _ if unknown.is_some() || candidates[0].parts.is_empty() && !is_chosen => {
                 fitted.min(RULED_OUT)
             }

@@ -25,7 +25,10 @@ pub fn copy(text: &str) -> Update {
         *kept = kept.take().or_else(|| arboard::Clipboard::new().ok());
         kept.as_mut()?.set_text(text).ok()
     };
-    let is_certain = env::var_os("SSH_CONNECTION").is_none() && to_system().is_some();
+    // Under Wayland it goes to the X server, which need not pass it on.
+    let is_certain = env::var_os("SSH_CONNECTION").is_none()
+        && to_system().is_some()
+        && env::var_os("WAYLAND_DISPLAY").is_none();
     Update::Flash(t!(
         if is_certain { "copy.done" } else { "copy.sent" },
         count = text::char_count(text)
