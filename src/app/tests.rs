@@ -1,6 +1,7 @@
 //! Whole turns, over a real index and database, with providers on loopback.
 
 mod builtin;
+mod conduct;
 mod failures;
 mod memory;
 mod react;

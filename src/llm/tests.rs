@@ -121,3 +121,23 @@ fn an_empty_reply_is_a_failure() {
         Fault::EmptyReply
     );
 }
+
+#[test]
+fn a_presets_field_can_be_unset_and_asides_have_fields_of_their_own() {
+    let server = Server::scripted([Response::says("好")]);
+    let home = Home::new();
+    home.write(
+        "config/providers.yaml",
+        "custom: {extra_body: {temperature: null, seed: 7}, aside_body: {reasoning_effort: none}}",
+    );
+    let chat = chat_with(&server, &home);
+    RUNTIME.block_on(chat.stream(&Prompt::default(), &mut |_| {})).unwrap();
+    RUNTIME.block_on(chat.complete(Vec::new())).unwrap();
+    let has = |name| {
+        server.received().iter().map(|request| request.body.get(name).is_some()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        ["temperature", "seed", "reasoning_effort"].map(has),
+        [[false, false], [true, true], [false, true]]
+    );
+}

@@ -58,9 +58,11 @@ fn an_erased_user_leaves_no_bytes_behind_and_others_stay() {
     let city = "INSERT INTO cities VALUES (?, ?, 'secret city')";
     memory.connection().execute(city, gone.key()).unwrap();
     memory.save_turn(&kept, None, &turn("乙")).unwrap();
+    assert_eq!(memory.check().unwrap(), 1);
     memory.erase(&gone.user).unwrap();
-    for file in std::fs::read_dir(home.path("data")).unwrap() {
-        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+    for file in ignore::Walk::new(home.path("data")).flatten().filter(|file| file.path().is_file())
+    {
+        let bytes = std::fs::read(file.path()).unwrap();
         assert!(!regex!("secret|user-gone").is_match(&String::from_utf8_lossy(&bytes)));
     }
     assert_eq!(titles(&memory, &kept, ""), ["乙"]);
@@ -118,4 +120,40 @@ fn a_database_from_a_later_version_is_refused_and_left_alone() {
         t!("memory.unreadable", path = home.path("data/users.db").display())
     );
     assert_eq!(titles(&memory, &owner, ""), ["甲"]);
+}
+
+#[test]
+fn a_turn_that_cannot_be_decoded_is_kept_and_the_others_load() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let (id, _) = memory.save_turn(&owner, None, &turn("甲")).unwrap();
+    memory.connection().execute("UPDATE turns SET record = '{'", []).unwrap();
+    memory.save_turn(&owner, Some(id), &turn("乙")).unwrap();
+    let turns = memory.transcript(id).unwrap();
+    assert_eq!(
+        (&turns[0].turn.notices, &turns[1].turn),
+        (&vec![t!("memory.bad_turn")], &turn("乙"))
+    );
+    assert_eq!(titles(&memory, &owner, ""), ["乙"]);
+}
+
+#[test]
+fn an_erase_that_a_reader_holds_up_is_an_error() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let [memory, other] = [(); 2].map(|()| Memory::open(&home.path("data")).unwrap());
+    memory.save_turn(&owner, None, &turn("甲")).unwrap();
+    other.connection().execute_batch("BEGIN; SELECT count(*) FROM turns").unwrap();
+    memory.connection().busy_timeout(std::time::Duration::ZERO).unwrap();
+    assert_eq!(memory.erase(&owner.user).unwrap_err().to_string(), t!("erase.busy"));
+}
+
+#[test]
+fn seven_daily_copies_are_kept() {
+    let home = Home::new();
+    let memory = Memory::open(&home.path("data")).unwrap();
+    for day in 1..=9 {
+        copies::rotate(&memory.connection(), &home.path("data"), jiff::civil::date(2026, 1, day))
+            .unwrap();
+    }
+    assert_eq!(copies::list(&home.path("data")).len(), 7);
 }

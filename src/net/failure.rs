@@ -194,6 +194,13 @@ mod tests {
             (400, r#"{"error":{"message":"gemma does not support tools"}}"#, Fault::NoToolSupport),
             (502, "<html>load balancer</html>", Fault::Overloaded),
             (422, "bad parameter", Fault::Rejected),
+            (403, r#"{"error":{"code":"AllocationQuota.FreeTierOnly"}}"#, Fault::NoBalance),
+            (403, r#"{"error":{"code":"unsupported_country_region_territory"}}"#, Fault::Region),
+            (
+                400,
+                r#"{"message":"The prompt is longer than the maximum model length of 4096"}"#,
+                Fault::ContextOverflow,
+            ),
         ];
         for (status, body, fault) in cases {
             assert_eq!(Fault::classify(Some(status), body), fault, "{status} {body}");

@@ -347,3 +347,31 @@ fn without_colour_no_cell_has_any() {
             .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
     );
 }
+
+#[test]
+fn each_gap_is_settled_with_one_key_or_one_typed_answer() {
+    use super::message::Request;
+    use crate::app::{Gap, Verdict};
+
+    let gap = |question: &str| {
+        let mut gap = Gap::default();
+        gap.questions.push(question.to_owned());
+        gap
+    };
+    let verdict = |action| match action {
+        Some(Action::Request(Request::WorkOnGaps { settled: Some(settled), .. })) => {
+            (settled.0.questions[0].clone(), settled.1)
+        }
+        other => panic!("{other:?}"),
+    };
+    let mut app = new_app("support");
+    tell(&mut app, Update::Gaps(["甲", "乙", "丙"].map(gap).into()));
+    tell(&mut app, Update::Closest("甲".into(), vec![passage()]));
+    assert!(screen(&mut app, 80, 24).contains("滤网多久换"));
+    assert_eq!(
+        verdict(press(&mut app, KeyCode::Char('1'))),
+        ("甲".into(), Verdict::Link(passage()))
+    );
+    assert_eq!(verdict(send(&mut app, "有的。")), ("乙".into(), Verdict::Answer("有的。".into())));
+    assert_eq!(verdict(press(&mut app, KeyCode::Char('0'))), ("丙".into(), Verdict::Dismiss));
+}

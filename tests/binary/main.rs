@@ -6,7 +6,9 @@ mod documents;
 mod folder;
 mod processes;
 mod promises;
+mod recovery;
 mod server;
+mod teaching;
 #[cfg(unix)]
 mod terminal;
 

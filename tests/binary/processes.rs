@@ -11,7 +11,7 @@ use crate::{Scratch, finish};
 fn a_conversation_goes_on_across_runs_until_a_new_one_is_asked_for() {
     let scratch = Scratch::new();
     scratch.run("ask 边刷变形了");
-    assert!(scratch.run("ask 那多久换一次").stdout.starts_with("**边刷多久更换一次？**"));
+    assert!(scratch.run("ask 那多久换一次").stdout.starts_with("边刷每 90 天"));
     let count =
         |user: &str| scratch.run(&format!("inspect --user {user}")).json()["message_count"].clone();
     assert_eq!([count("1001"), count("1002")], [4, 0]);

@@ -4,13 +4,9 @@ use crate::text::locale::{Language, THREAD_LANGUAGE};
 use crate::turn::Mode;
 
 #[test]
-fn a_question_is_answered_with_a_cited_quotation() {
+fn a_question_gets_its_answer_and_a_citation() {
     let turn = Seat::support(None).ask("滤网多久更换");
-    assert!(
-        turn.reply.starts_with("**滤网多久更换一次？** [1]\n\n滤网每 120 天更换一次"),
-        "{}",
-        turn.reply
-    );
+    assert!(turn.reply.starts_with("滤网每 120 天更换一次，每周轻拍除尘。 [1]"), "{}", turn.reply);
     assert_eq!(
         (turn.engine.clone(), turn.sources[0].passage.citation()),
         (Engine::Builtin, "手册.md:5".into())
@@ -98,9 +94,8 @@ fn a_hazard_gets_the_safety_advice_first_from_either_engine() {
 #[test]
 fn a_handoff_holds_the_problem_the_steps_and_the_passages() {
     let mut desk = Seat::support(None);
-    assert!(desk.ask("无法充电怎么办").reply.contains("相关条目"));
+    desk.ask("无法充电怎么办");
     let note = desk.perform(Task::handoff(), usize::MAX).document.unwrap().markdown;
-    assert!(!note.contains("相关条目"), "{note}");
     assert!(
         ["无法充电怎么办", "擦净充电触点", "手册.md:31"].iter().all(|part| note.contains(part)),
         "{note}"
@@ -115,10 +110,7 @@ fn a_third_assistant_needs_only_files() {
         "{title: 人事, introduction: 你好, corpus: hr, tools: [rag_summarize]}",
     );
     home.write("hr/假期.txt", "年假有几天？\n每年十天。");
-    assert_eq!(
-        Seat::open("hr", None, home).ask("年假有几天").reply,
-        "**年假有几天？** [1]\n\n每年十天。"
-    );
+    assert_eq!(Seat::open("hr", None, home).ask("年假有几天").reply, "每年十天。 [1]");
 }
 
 #[test]
@@ -127,11 +119,7 @@ fn a_handoff_reads_the_same_after_a_change_of_language() {
     desk.ask("无法充电怎么办");
     THREAD_LANGUAGE.set(Some(Language::En));
     let note = desk.perform(Task::handoff(), usize::MAX);
-    assert!(
-        note.reply.contains("擦净充电触点") && !note.reply.contains("相关条目"),
-        "{}",
-        note.reply
-    );
+    assert!(note.reply.contains("擦净充电触点"), "{}", note.reply);
     assert_eq!(Task::of(&note), Task::handoff());
 }
 

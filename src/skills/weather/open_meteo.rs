@@ -1,6 +1,6 @@
 //! One day's weather from Open-Meteo.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use indexmap::IndexSet;
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
@@ -190,4 +190,28 @@ fn conditions(code: u8) -> Option<String> {
         95..=99 => "sky.thunderstorm",
         _ => return None,
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{Home, RUNTIME, Response, Server, http};
+
+    #[test]
+    fn a_district_or_a_city_after_its_province_is_found() {
+        let server = Server::start(|request| {
+            let url: reqwest::Url = format!("http://localhost{}", request.path).parse().unwrap();
+            let known =
+                url.query_pairs().filter(|(_, name)| ["海淀", "杭州"].contains(&name.as_ref()));
+            let places =
+                known.map(|(_, name)| json!({"name": name, "latitude": 1.0, "longitude": 2.0}));
+            Response::json(200, &json!({"results": places.collect::<Value>()}))
+        });
+        let service = WeatherService { base_url: Some(server.url.parse().unwrap()), key: None };
+        let weather = OpenMeteo { http: &http(&Home::new().settings()), service: &service };
+        let found = |written| RUNTIME.block_on(weather.locate(written)).unwrap().name;
+        assert_eq!(["海淀区", "浙江杭州"].map(found), ["海淀", "杭州"]);
+    }
 }

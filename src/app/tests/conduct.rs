@@ -1,0 +1,124 @@
+//! What a good desk worker would do, at a desk that has only pointed at its folder.
+
+use super::*;
+use crate::testing::Response;
+
+const FAQ: &str = "问题,相似问,答案,适用门店,状态,内部备注
+几点关门,营业到几点,晚上九点关门。,东湖店,启用,暗号甲
+几点关门,营业到几点,晚上十点关门。,西山店,启用,暗号乙
+可以带宠物吗,能带狗吗,导盲犬以外的宠物不能入内。,,启用,
+有没有储物柜,东西放哪里,一楼有免费储物柜。,,启用,
+开业有优惠吗,,全场五折。,,停用,
+";
+const ORDERS: &str = "订单号,书名,进度\nSD20260101,河流志,已到店\nSD20260102,山地记,运输中\n";
+
+fn bookshop(provider: Option<&Server>) -> Seat {
+    let home = Home::new();
+    home.write("书店/问答.csv", FAQ);
+    home.write("书店/订单.csv", ORDERS);
+    home.write("书店/退书办法2023.md", "# 退书办法\n\n## 退书期限\n\n购书后七天内可以退书。");
+    home.write("书店/退书办法2025.md", "# 退书办法\n\n## 退书期限\n\n购书后十五天内可以退书。");
+    home.write("书店/zhisao.yaml", "contact: 请拨 0571-0000。");
+    Seat::with(Flags { docs: Some(home.path("书店")), ..home.flags() }, provider, home)
+}
+
+impl Seat {
+    fn answer(&mut self, message: &str) -> String {
+        let turn = self.ask(message);
+        turn.dialogue.answer.unwrap_or_else(|| format!("no answer: {}", turn.reply))
+    }
+}
+
+#[test]
+fn a_scope_is_asked_for_only_when_it_matters_then_kept_and_corrected() {
+    let mut seat = bookshop(None);
+    assert_eq!(seat.answer("能带狗吗"), "导盲犬以外的宠物不能入内。");
+    assert_eq!(seat.ask("几点关门").dialogue.choices, ["东湖店", "西山店"]);
+    assert_eq!(seat.answer("2"), "晚上十点关门。");
+    seat.ask("东西放哪里");
+    assert_eq!(seat.answer("营业到几点"), "晚上十点关门。");
+    assert_eq!(seat.answer("说错了，是东湖店"), "晚上九点关门。");
+}
+
+#[test]
+fn private_columns_and_disabled_rows_reach_neither_the_user_nor_a_model() {
+    let provider = Server::scripted([Response::says("九点。")]);
+    let mut seat = bookshop(Some(&provider));
+    let turns = ["东湖店几点关门", "暗号是什么", "开业有优惠吗"].map(|message| seat.ask(message));
+    let seen = format!("{turns:?} {:?}", provider.received());
+    assert!(seen.contains("晚上九点关门") && !regex!("暗号[甲乙]|五折").is_match(&seen));
+}
+
+#[test]
+fn the_edition_in_force_answers_unless_a_year_is_named() {
+    let mut seat = bookshop(None);
+    assert_eq!(seat.answer("退书期限是几天"), "购书后十五天内可以退书。");
+    let old = t!("answer.old_edition", year = 2023, text = "购书后七天内可以退书。");
+    assert_eq!(seat.answer("2023年的退书期限是几天"), old);
+}
+
+#[test]
+fn a_key_matches_exactly_or_not_at_all() {
+    let mut seat = bookshop(None);
+    assert!(seat.answer("sd20260102 到哪了").contains("运输中"));
+    let turn = seat.ask("SD20260103 到哪了");
+    assert_eq!((turn.reply, turn.sources.len()), (t!("builtin.unknown", name = "SD20260103"), 0));
+}
+
+#[test]
+fn two_questions_get_two_answers() {
+    let answer = bookshop(None).answer("可以带宠物吗？有没有储物柜？");
+    assert_eq!(answer, "导盲犬以外的宠物不能入内。\n一楼有免费储物柜。");
+}
+
+#[test]
+fn a_person_is_offered_on_request_complaint_injury_or_a_second_failure() {
+    let cases: [(&[&str], bool); 7] = [
+        (&["转人工"], true),
+        (&["我要投诉你们"], true),
+        (&["书架把我的手划伤了"], true),
+        (&["没有受伤，东西放哪里"], false),
+        (&["唐朝的首都在哪里"], false),
+        (&["唐朝的首都在哪里", "火星离太阳多远"], true),
+        (&["你好", "谢谢"], false),
+    ];
+    let mut seat = bookshop(None);
+    for (messages, escalates) in cases {
+        seat.conversation.switch_to(None);
+        let last = messages.iter().fold(Turn::default(), |_, message| seat.ask(message));
+        assert_eq!(
+            (last.dialogue.escalation.is_some(), last.reply.contains("0571")),
+            (escalates, escalates),
+            "{messages:?}"
+        );
+    }
+}
+
+#[test]
+fn only_a_pick_at_the_terminal_teaches_and_erasing_its_user_forgets_it() {
+    let mut seat = Seat::support(None);
+    let teacher_desk = seat.application.desk().unwrap();
+    let lesson_count = || teacher_desk.teacher().lessons().unwrap().len();
+    let pick = |seat: &mut Seat| {
+        seat.conversation.switch_to(None);
+        assert!(seat.ask("多久更换").dialogue.choices.len() > 1);
+        seat.ask("2").dialogue.answer.unwrap()
+    };
+    let picked = pick(&mut seat);
+    let suggested = teacher_desk.teacher().gaps(&no_notices).unwrap()[0].suggested.len();
+    assert_eq!((lesson_count(), suggested), (0, 1));
+
+    seat.conversation = seat.conversation.at_terminal();
+    pick(&mut seat);
+    assert_eq!((lesson_count(), seat.answer("多久更换")), (1, picked));
+    seat.application.erase(seat.conversation.user()).unwrap();
+    assert_eq!(lesson_count(), 0);
+}
+
+#[test]
+fn a_shop_is_no_city_and_a_model_is_no_request_for_a_report() {
+    let mut seat = Seat::support(None);
+    seat.ask("我在京东买的");
+    assert_eq!(seat.conversation.profiles().read().unwrap().city, None);
+    assert_eq!(seat.ask("我用的S2").document, None);
+}
