@@ -37,6 +37,8 @@ mod settings;
 mod turn;
 mod user;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 #[cfg(test)]
 mod testing;
 

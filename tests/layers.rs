@@ -43,7 +43,7 @@ fn named_after(prefix: &str, code: &str) -> BTreeSet<String> {
 fn imports_run_downward_and_front_ends_call_only_the_app() {
     let rank = |module: &str| ORDER.split_whitespace().position(|listed| listed == module);
     for (file, code) in
-        sources().iter().filter(|(file, _)| !["lib", "main"].contains(&file.as_str()))
+        sources().iter().filter(|(file, _)| !["fuzz", "lib", "main"].contains(&file.as_str()))
     {
         let own = rank(file.split('/').next().unwrap()).expect(file);
         for module in named_after("crate", code) {

@@ -26,6 +26,8 @@ mod words;
 mod workspace;
 
 pub use active::ActiveTurn;
+#[cfg(any(test, fuzzing))]
+pub use citations::CitationFilter;
 pub use context::{GetCurrentMonth, GetUserId};
 pub use route::{Reading, Route};
 pub use runner::Agent;

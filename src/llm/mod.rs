@@ -5,7 +5,7 @@ mod message;
 mod think;
 
 use anyhow::Result;
-use assemble::Assembler;
+pub use assemble::Assembler;
 pub use assemble::{Ending, Reply};
 use futures::StreamExt;
 pub use message::{Call, Message, ToolSpec};

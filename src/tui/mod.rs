@@ -173,5 +173,11 @@ impl FrontEnd {
     }
 }
 
+#[cfg(any(test, fuzzing))]
+pub fn rendered(markdown: &str, columns: usize) -> Vec<ratatui::text::Line<'static>> {
+    let look = render::Look { theme: theme::Theme::new(None), columns, shows_reasoning: false };
+    render::markdown::render(markdown, 2, &look)
+}
+
 #[cfg(test)]
 mod tests;

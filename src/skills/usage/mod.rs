@@ -14,6 +14,8 @@ mod skill;
 mod tools;
 mod trend;
 
+#[cfg(any(test, fuzzing))]
+pub use item::items;
 pub use skill::Usage;
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod code;
 mod entry;
 mod look;
-mod markdown;
+pub mod markdown;
 mod table;
 mod wrap;
 
