@@ -132,6 +132,7 @@ document.too_many_cells: "the table has more than {limit} cells; split it"
 document.unpacks_too_large: "it unpacks to more than {limit} MB; split it"
 document.too_deep: "it nests more than {limit} levels deep; export it again"
 document.converter_failed: "the converter {program} failed; check converters in settings.yaml"
+document.too_wide: "A table has more than {limit} columns; split it"
 
 editor.failed: "the editor {editor} did not run properly; set EDITOR"
 
@@ -282,6 +283,7 @@ memory.disk: "Cannot write {path}: the disk is full or read-only; free some spac
 memory.damaged: "The user database {path} is damaged (the file is unchanged). To go back to the latest copy: zhisao restore {copy}"
 memory.damaged_alone: "The user database {path} is damaged (the file is unchanged). Use zhisao restore with a backup, or move it away to start afresh"
 memory.bad_turn: "One turn could not be read and was skipped. It is still in the database."
+memory.missing: "The user database {path} has gone. To bring back the latest copy: zhisao restore {copy}; or run again to start afresh"
 
 message.empty: "the message is empty; type a question"
 message.too_long: "the message has {count} characters, over the limit of {limit}; shorten it"
@@ -453,6 +455,7 @@ teach.answered: "The answer is stored."
 teach.linked: "From now on, {source} answers this."
 teach.one_of: "Each line needs either answer or source"
 teach.nothing: "Nothing has been taught yet."
+teach.scope: "Applies to"
 
 tool.error: "Error: {cause}"
 tool.limit: "the {limit} tool calls of this turn are spent; answer now"

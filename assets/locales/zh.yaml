@@ -132,6 +132,7 @@ document.too_many_cells: "表格超过了 {limit} 个单元格的上限；请拆
 document.unpacks_too_large: "解压后超过了 {limit} MB 的上限；请拆分"
 document.too_deep: "嵌套超过了 {limit} 层；请重新导出"
 document.converter_failed: "转换程序 {program} 没能正常运行；请检查 settings.yaml 里的 converters"
+document.too_wide: "表格超过了 {limit} 列的上限；请拆分"
 
 editor.failed: "编辑器 {editor} 没能正常运行；请设置 EDITOR"
 
@@ -282,6 +283,7 @@ memory.disk: "无法写入 {path}：磁盘已满或只读，请腾出空间或�
 memory.damaged: "用户数据库 {path} 已损坏（文件未被改动）。可用最近的副本恢复：zhisao restore {copy}"
 memory.damaged_alone: "用户数据库 {path} 已损坏（文件未被改动）。请用 zhisao restore 恢复备份，或把它移走以重新开始"
 memory.bad_turn: "有一轮对话无法读出，已跳过；它仍保留在数据库里。"
+memory.missing: "用户数据库 {path} 不见了。可用最近的副本恢复：zhisao restore {copy}；再运行一次则从空白开始"
 
 message.empty: "内容是空的，请输入问题"
 message.too_long: "内容有 {count} 个字符，超过 {limit} 的上限，请缩短后再发"
@@ -453,6 +455,7 @@ teach.answered: "已记住这个答案。"
 teach.linked: "以后这个问题由 {source} 回答。"
 teach.one_of: "每行应有 answer 或 source 中的一个"
 teach.nothing: "还没有教过任何内容。"
+teach.scope: "适用范围"
 
 tool.error: "错误：{cause}"
 tool.limit: "本轮的 {limit} 次工具调用已用完，请直接作答"

@@ -28,16 +28,16 @@ pub fn run(mut command: Command, input: Vec<u8>, time_limit: Duration) -> Result
         let _ = stdin.write_all(&input);
         drop((stdin, input));
         let mut output = Vec::new();
-        let _ = stdout.take(MAX_OUTPUT_BYTES).read_to_end(&mut output);
+        let _ = stdout.take(MAX_OUTPUT_BYTES + 1).read_to_end(&mut output);
         let _ = sender.send(output);
     });
     let deadline = Instant::now() + time_limit;
-    let output = receiver.recv_timeout(time_limit).ok();
+    let output = receiver.recv_timeout(time_limit).unwrap_or_default();
     while Instant::now() < deadline {
         if let Some(status) = child.try_wait()? {
             return Ok(Finished {
-                succeeded: status.success(),
-                output: output.unwrap_or_default(),
+                succeeded: status.success() && output.len() as u64 <= MAX_OUTPUT_BYTES,
+                output,
             });
         }
         thread::sleep(Duration::from_millis(1));

@@ -10,11 +10,13 @@ pub struct Document {
     pub blocks: Vec<Block>,
     /// What could not be read, if the rest could.
     pub warning: Option<String>,
+    /// Whether some of its pages are scans.
+    pub lacks_pages: bool,
 }
 
 impl From<Vec<Block>> for Document {
     fn from(blocks: Vec<Block>) -> Self {
-        Self { blocks, warning: None }
+        Self { blocks, warning: None, lacks_pages: false }
     }
 }
 

@@ -89,6 +89,7 @@ impl Table {
                 while placed.contains_key(&column) {
                     column += 1;
                 }
+                ensure!(column < MAX_COLUMNS, t!("document.too_wide", limit = MAX_COLUMNS));
                 for offset in 0..columns.max(1).min(MAX_COLUMNS.saturating_sub(column)) {
                     let (text, joins_left) = (text.trim().to_owned(), offset > 0);
                     let cell = Cell { text, joins_left, joins_above: false };

@@ -66,7 +66,7 @@ impl Reader {
     /// about the file.
     pub fn read(&self, path: &Path, bytes: Vec<u8>) -> Result<Contents> {
         let format = Format::of(path);
-        let Document { blocks, warning } = self.document(path, format, bytes)?;
+        let Document { blocks, warning, .. } = self.document(path, format, bytes)?;
         let (entries, findings) = split::split(blocks, self.sizes, &self.columns);
         let may_be_empty = format.is_none_or(Format::is_plain) || findings.switched_off_count > 0;
         ensure!(!entries.is_empty() || may_be_empty, t!("document.empty"));
@@ -77,13 +77,17 @@ impl Reader {
         let converter = self.converter(path);
         // A PDF's own text is better than OCR, so its converter is for scans only.
         let built_in = format.filter(|format| converter.is_none() || *format == Format::Pdf);
-        match built_in.map(|format| isolate::read(format, bytes)).transpose()?.flatten() {
-            Some(document) if document.warning.is_none() || converter.is_none() => Ok(document),
-            _ => converter::convert(
+        let convert = || {
+            converter::convert(
                 converter.with_context(|| t!("document.scanned"))?,
                 path,
                 self.converter_time,
-            ),
+            )
+        };
+        match built_in.map(|format| isolate::read(format, bytes)).transpose()?.flatten() {
+            Some(partial) if partial.lacks_pages => Ok(convert().unwrap_or(partial)),
+            Some(document) => Ok(document),
+            None => convert(),
         }
     }
 

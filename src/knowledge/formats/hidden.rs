@@ -1,23 +1,32 @@
-//! The hidden rows and columns of an XLSX sheet, which no library that reads it reports.
+//! The hidden rows and columns of a sheet, which no library that reads workbooks reports.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{BufReader, Cursor};
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
+use office_oxide::cfb::CfbReader;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-/// Both are counted from 1.
+/// Both are in order, and counted from 1.
 #[derive(Default)]
 pub struct Hidden {
-    pub rows: HashSet<u32>,
+    pub rows: Vec<RangeInclusive<u32>>,
     pub columns: Vec<RangeInclusive<u32>>,
 }
 
+impl Hidden {
+    pub fn has_row(&self, row: u32) -> bool {
+        self.rows
+            .get(self.rows.partition_point(|run| *run.end() < row))
+            .is_some_and(|run| run.contains(&row))
+    }
+}
+
 /// `relationship` is the id by which the workbook names the sheet's part.
-pub fn in_sheet(bytes: &[u8], relationship: &str) -> Result<Hidden> {
+pub fn in_xlsx(bytes: &[u8], relationship: &str) -> Result<Hidden> {
     let mut target = None;
     each_element(bytes, "xl/_rels/workbook.xml.rels", |element| {
         if attribute(element, "Id").is_some_and(|id| id == relationship) {
@@ -32,7 +41,7 @@ pub fn in_sheet(bytes: &[u8], relationship: &str) -> Result<Hidden> {
         let is_hidden =
             || attribute(element, "hidden").is_some_and(|flag| flag == "1" || flag == "true");
         match element.local_name().as_ref() {
-            "row" if is_hidden() => hidden.rows.extend(number("r")),
+            "row" if is_hidden() => hidden.rows.extend(number("r").map(|row| row..=row)),
             "col" if is_hidden() => {
                 hidden.columns.extend(number("min").zip(number("max")).map(|(min, max)| min..=max))
             }
@@ -40,6 +49,79 @@ pub fn in_sheet(bytes: &[u8], relationship: &str) -> Result<Hidden> {
         }
     })?;
     Ok(hidden)
+}
+
+/// By the sheet's name.
+pub fn in_ods(bytes: &[u8]) -> Result<HashMap<String, Hidden>> {
+    let mut sheets: Vec<(String, Hidden)> = Vec::new();
+    let mut counts = [0u32; 2];
+    each_element(bytes, "content.xml", |element| {
+        let (axis, repeats) = match element.name().as_ref() {
+            "table:table" => {
+                counts = [0; 2];
+                return sheets.push((
+                    attribute(element, "table:name").unwrap_or_default(),
+                    Hidden::default(),
+                ));
+            }
+            "table:table-row" => (0, "table:number-rows-repeated"),
+            "table:table-column" => (1, "table:number-columns-repeated"),
+            _ => return,
+        };
+        let first = counts[axis].saturating_add(1);
+        counts[axis] = counts[axis].saturating_add(
+            attribute(element, repeats).and_then(|count| count.parse().ok()).unwrap_or(1),
+        );
+        let is_hidden =
+            attribute(element, "table:visibility").is_some_and(|state| state != "visible");
+        if let Some((_, hidden)) = sheets.last_mut().filter(|_| is_hidden) {
+            [&mut hidden.rows, &mut hidden.columns][axis].push(first..=counts[axis]);
+        }
+    })?;
+    Ok(sheets.into_iter().collect())
+}
+
+/// For each worksheet, in order.
+pub fn in_xls(bytes: &[u8]) -> Result<Vec<Hidden>> {
+    const SHEET: u16 = 0x85;
+    const ROW: u16 = 0x208;
+    const COLUMNS: u16 = 0x7d;
+    let mut container = CfbReader::new(Cursor::new(bytes))?;
+    let stream = container.open_stream("Workbook").or_else(|_| container.open_stream("Book"))?;
+    let worksheets =
+        records(&stream).filter(|(kind, body)| *kind == SHEET && body.get(5) == Some(&0));
+    let hidden_in = |(_, listing): (u16, &[u8])| {
+        let start = word(listing, 0) | word(listing, 2) << 16;
+        let mut hidden = Hidden::default();
+        for (kind, body) in records(stream.get(start as usize..).unwrap_or_default()) {
+            match kind {
+                ROW if word(body, 12) & 0x20 != 0 => {
+                    hidden.rows.push(word(body, 0) + 1..=word(body, 0) + 1)
+                }
+                COLUMNS if word(body, 8) & 1 != 0 => {
+                    hidden.columns.push(word(body, 0) + 1..=word(body, 2) + 1)
+                }
+                _ => {}
+            }
+        }
+        hidden
+    };
+    Ok(worksheets.map(hidden_in).collect())
+}
+
+/// The kind and body of each BIFF record, up to the one that ends a part.
+fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+    const END: u16 = 0x0a;
+    std::iter::from_fn(move || {
+        let kind = word(stream, 0) as u16;
+        let (body, rest) = stream.get(4..)?.split_at_checked(word(stream, 2) as usize)?;
+        stream = rest;
+        (kind != END).then_some((kind, body))
+    })
+}
+
+fn word(bytes: &[u8], at: usize) -> u32 {
+    bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |pair| u16::from_le_bytes(*pair).into())
 }
 
 fn each_element(bytes: &[u8], part: &str, mut visit: impl FnMut(&BytesStart)) -> Result<()> {

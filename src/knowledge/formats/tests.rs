@@ -58,7 +58,7 @@ fn restructured_text_has_titles_code_and_tables() {
     let source = "Loans\n=====\n\nRenew\n-----\n\nRun ``renew``::\n\n   renew 7\n\n.. a comment\n\nFees\n----\n\n====  ====\nItem  Fee\n====  ====\nBook  1\n====  ====\n";
     assert_eq!(
         lines(Format::Rst, source),
-        ["Loans|## Renew\n\nRun `renew`:\n```\nrenew 7\n```", "Loans>Fees|Item：Book；Fee：1"]
+        ["Loans|## Renew\n\nRun `renew`:\n\n```\nrenew 7\n```", "Loans>Fees|Item：Book；Fee：1"]
     );
 }
 
@@ -108,7 +108,7 @@ fn each_slide_is_cited_by_its_number() {
         .collect();
     assert_eq!(
         slides,
-        [(Some(1), "一楼", "办证处".to_owned()), (Some(2), "二楼", "阅览室".to_owned())]
+        [(Some(1), "一楼", "- 办证处".to_owned()), (Some(2), "二楼", "- 阅览室".to_owned())]
     );
 }
 

@@ -31,13 +31,14 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     package::check(&bytes)?;
     let is_open_document = bytes.get(30..38) == Some(b"mimetype");
     let mut blocks = Vec::new();
-    let tables: Vec<(String, Table)> = if is_open_document {
-        raw_sheets(&bytes)?
-    } else {
-        let sheets = if bytes.starts_with(b"PK") { xlsx(&bytes) } else { xls(&bytes) };
-        let sheets = sheets.with_context(|| t!("document.corrupt"))?.into_iter();
-        sheets.map(|sheet| Ok((sheet.name.clone(), sheet.into_table()?))).collect::<Result<_>>()?
+    let reader = match () {
+        _ if is_open_document => ods,
+        _ if bytes.starts_with(b"PK") => xlsx,
+        _ => xls,
     };
+    let sheets = reader(&bytes).with_context(|| t!("document.corrupt"))?.into_iter();
+    let tables: Vec<(String, Table)> =
+        sheets.map(|sheet| Ok((sheet.name.clone(), sheet.into_table()?))).collect::<Result<_>>()?;
     for (name, table) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
         let sheet = [Kind::Heading { level: 1, text: name }, Kind::Table(table)];
         blocks.extend(sheet.map(|kind| kind.at(Place::default())));
@@ -63,7 +64,7 @@ fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
         if let Some(listed) =
             workbook.workbook.sheets.iter().find(|listed| listed.name == sheet.name)
         {
-            sheet.hidden = hidden::in_sheet(bytes, &listed.rel_id)?;
+            sheet.hidden = hidden::in_xlsx(bytes, &listed.rel_id)?;
         }
         sheets.push(sheet);
     }
@@ -72,22 +73,47 @@ fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
 
 fn xls(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let workbook = XlsDocument::from_reader(Cursor::new(bytes))?;
-    let sheets = workbook.sheets.iter().filter(|sheet| !sheet.hidden).map(|old| {
-        let mut sheet = Sheet { name: old.name.clone(), ..Sheet::default() };
-        for (row, cells) in old.rows.iter().enumerate() {
-            for column in 0..cells.len() {
-                sheet.set(
-                    (row as u32, column as u32),
-                    &old.display_text(row, column).unwrap_or_default(),
-                );
+    let hidden = hidden::in_xls(bytes)?.into_iter().chain(std::iter::repeat_with(Hidden::default));
+    let sheets = workbook.sheets.iter().zip(hidden).filter(|(sheet, _)| !sheet.hidden).map(
+        |(old, hidden)| {
+            let mut sheet = Sheet { name: old.name.clone(), hidden, ..Sheet::default() };
+            for (row, cells) in old.rows.iter().enumerate() {
+                for column in 0..cells.len() {
+                    sheet.set(
+                        (row as u32, column as u32),
+                        &old.display_text(row, column).unwrap_or_default(),
+                    );
+                }
             }
-        }
-        let corners = old.merged_cells.iter().map(|&(top, bottom, left, right)| {
-            ((top.into(), left.into()), (bottom.into(), right.into()))
-        });
-        Sheet { merged: corners.collect(), ..sheet }
-    });
+            let corners = old.merged_cells.iter().map(|&(top, bottom, left, right)| {
+                ((top.into(), left.into()), (bottom.into(), right.into()))
+            });
+            Sheet { merged: corners.collect(), ..sheet }
+        },
+    );
     Ok(sheets.collect())
+}
+
+fn ods(bytes: &[u8]) -> Result<Vec<Sheet>> {
+    let (mut workbook, mut hidden) =
+        (calamine::Ods::new(Cursor::new(bytes))?, hidden::in_ods(bytes)?);
+    let mut sheets = Vec::new();
+    for listed in workbook.sheets_metadata().to_vec() {
+        if listed.visible == calamine::SheetVisible::Visible {
+            let range = workbook.worksheet_range(&listed.name)?;
+            let (top, left) = range.start().unwrap_or_default();
+            let mut sheet = Sheet {
+                hidden: hidden.remove(&listed.name).unwrap_or_default(),
+                name: listed.name,
+                ..Sheet::default()
+            };
+            for (row, column, cell) in range.used_cells() {
+                sheet.set((top + row as u32, left + column as u32), &raw_text(cell));
+            }
+            sheets.push(sheet);
+        }
+    }
+    Ok(sheets)
 }
 
 impl Sheet {
@@ -132,7 +158,7 @@ impl Sheet {
         let shown: Vec<u32> = (0..=last_column).filter(is_shown).collect();
         let (mut rows, mut cell_count): (Vec<Row>, usize) = (Vec::new(), 0);
         for ((row, column), cell) in
-            cells.into_iter().filter(|((row, _), _)| !self.hidden.rows.contains(&(row + 1)))
+            cells.into_iter().filter(|((row, _), _)| !self.hidden.has_row(row + 1))
         {
             let Ok(at) = shown.binary_search(&column) else { continue };
             if rows.last().is_none_or(|last| last.place.line != Some(row + 1)) {

@@ -57,7 +57,8 @@ impl Splitter<'_> {
         let body = &blocks[1..];
         let introduces_subsections =
             body.is_empty() && next_level.is_some_and(|next| next > *level);
-        let is_one = !introduces_subsections && self.is_one_passage(blocks, title, is_title);
+        let is_one = !introduces_subsections
+            && (body.is_empty() || self.is_one_passage(blocks, title, is_title));
         if is_one {
             let shape =
                 if typed::asks(title) && !body.is_empty() { Shape::Question } else { Shape::Prose };

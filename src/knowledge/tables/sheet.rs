@@ -33,12 +33,14 @@ pub fn pieces(mut table: Table, columns: &Columns) -> Vec<Piece> {
 fn blank_private_cells(rows: &mut [Row], columns: &Columns) {
     let mut private: Vec<usize> = Vec::new();
     let mut since_header = 0;
+    // A row that has only lost its private cell is no title.
+    let was_alone: Vec<bool> = rows.iter().map(stands_alone).collect();
     for at in 0..rows.len() {
         let (above, [row, below @ ..]) = rows.split_at_mut(at) else { continue };
         let is_apart = above.last().is_none_or(|above| {
             stands_alone(above) || row.place.line != above.place.line.map(|line| line + 1)
         });
-        let is_titled = above.last().is_some_and(stands_alone);
+        let is_titled = at > 0 && was_alone[at - 1];
         if is_titled
             && above
                 .iter()

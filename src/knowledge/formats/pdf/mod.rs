@@ -48,5 +48,5 @@ pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
     let lost_count = scanned_count + page_count.saturating_sub(parsed.pages.len());
     let warning = (unreadable_count > 0 || lost_count > 0)
         .then(|| t!("document.partly_read", characters = unreadable_count, pages = lost_count));
-    Ok(Some(Document { blocks, warning }))
+    Ok(Some(Document { blocks, warning, lacks_pages: lost_count > 0 }))
 }

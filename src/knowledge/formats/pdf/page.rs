@@ -4,7 +4,7 @@ use anyhow::Result;
 use unpdf::parser::TextLine;
 use unpdf::{Block, Page};
 
-use super::tables;
+use super::tables::{self, cleaned};
 use crate::knowledge::grid::Table;
 use crate::passage::Place;
 use crate::text;
@@ -65,16 +65,6 @@ pub fn read(page: &Page, lines: impl Iterator<Item = TextLine>) -> Result<Vec<Pr
     }
     mark_full_lines(&mut printed);
     Ok(printed)
-}
-
-pub fn cleaned(text: &str) -> String {
-    // Word's bullets are in a symbol font's private range, and ligatures are one character.
-    let text = text::repair_radicals(text)
-        .replace(['\u{f0b7}', '\u{f06c}', '\u{f06e}', '\u{f0a7}', '\u{f0d8}'], "•");
-    let ligatures = [("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff"), ("ﬃ", "ffi"), ("ﬄ", "ffl")];
-    text::one_line(
-        &ligatures.iter().fold(text, |text, (ligature, letters)| text.replace(ligature, letters)),
-    )
 }
 
 fn measured(line: &TextLine, page: u32) -> Line {

@@ -4,7 +4,6 @@ use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 use unpdf::Page;
 
-use super::page::cleaned;
 use crate::knowledge::grid::{Row, Spanning, Table};
 use crate::passage::Place;
 use crate::text;
@@ -94,4 +93,14 @@ fn continues(above: &Row, row: &Row, widths: &[Option<usize>]) -> bool {
         && !row.cells.first().is_some_and(|cell| cell.joins_above)
         && 2 * own.len() <= widths.len();
     is_fragment || !own.is_empty() && 3 * own.iter().filter(is_cut_off).count() >= 2 * own.len()
+}
+
+pub fn cleaned(text: &str) -> String {
+    // Word's bullets are in a symbol font's private range, and ligatures are one character.
+    let text = text::repair_radicals(text)
+        .replace(['\u{f0b7}', '\u{f06c}', '\u{f06e}', '\u{f0a7}', '\u{f0d8}'], "•");
+    let ligatures = [("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff"), ("ﬃ", "ffi"), ("ﬄ", "ffl")];
+    text::one_line(
+        &ligatures.iter().fold(text, |text, (ligature, letters)| text.replace(ligature, letters)),
+    )
 }
