@@ -67,7 +67,7 @@ impl Application {
     pub fn erase(&self, user: &UserId) -> Result<()> {
         let memory = &self.services()?.memory;
         let taught = memory.taught_by(user)?;
-        memory.erase(user)?;
+        let erased = memory.erase(user);
         for name in taught {
             // A folder that has gone cannot be synced, and its index is of no more use.
             let library = self.settings.assistant_named(&name).and_then(|assistant| {
@@ -77,7 +77,7 @@ impl Application {
                 .and_then(|library| library.refresh())
                 .unwrap_or_else(|_| Library::remove_indexes(&self.settings, &name));
         }
-        Ok(())
+        erased
     }
 
     pub fn back_up(&self, target: &Path) -> Result<()> {

@@ -46,6 +46,7 @@ impl Memory {
         conversation: Option<ConversationId>,
         turn: &Turn,
     ) -> Result<(ConversationId, TurnId)> {
+        self.copy_if_due();
         let mut connection = self.connection();
         let transaction = connection.transaction()?;
         let [user, assistant] = owner.key();

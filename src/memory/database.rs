@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use jiff::Timestamp;
+use jiff::civil::Date;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
@@ -38,6 +39,7 @@ impl Owner {
 pub struct Memory {
     connection: Mutex<Connection>,
     folder: PathBuf,
+    opened_on: Date,
 }
 
 impl Memory {
@@ -47,8 +49,15 @@ impl Memory {
         let is_lost = data_folder.join(BEGUN_FILE).exists()
             && path.metadata().is_ok_and(|file| file.len() == 0);
         ensure!(!is_lost, damaged(data_folder));
-        if !path.exists() {
-            let _ = fs::remove_file(data_folder.join(BEGUN_FILE));
+        // Said once, since the user may have removed it in order to start afresh.
+        if !path.exists()
+            && fs::remove_file(data_folder.join(BEGUN_FILE)).is_ok()
+            && let Some(newest) = copies::list(data_folder).first()
+        {
+            // Under this name it is never rotated out.
+            let kept = copies::path_for(data_folder, &format!("before-loss-{}", day::today()));
+            fs::rename(newest, &kept)?;
+            bail!(t!("memory.missing", path = path.display(), copy = kept.display()));
         }
         let open = || -> Result<Connection> {
             let mut connection = connect(&path)?;
@@ -63,17 +72,18 @@ impl Memory {
             }
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
             connection.prepare("SELECT 1 FROM conversations")?.exists([])?;
-            // A copy that cannot be made must not keep the desk from working; `doctor` says why.
-            if version > 0
-                && let Err(error) = copies::rotate(&connection, data_folder, day::today())
-            {
-                tracing::warn!("no daily copy was made: {error:#}");
+            if version > 0 {
+                copy_daily(&connection, data_folder);
             }
             Ok(connection)
         };
         let connection = open().map_err(|error| explained(error, data_folder))?;
         let _ = files::lock_file(&data_folder.join(BEGUN_FILE));
-        Ok(Self { connection: Mutex::new(connection), folder: data_folder.to_owned() })
+        Ok(Self {
+            connection: Mutex::new(connection),
+            folder: data_folder.to_owned(),
+            opened_on: day::today(),
+        })
     }
 
     /// Reads the whole database, and returns how many copies of it there are.
@@ -81,6 +91,13 @@ impl Memory {
         copies::check(&self.connection()).with_context(|| damaged(&self.folder))?;
         copies::rotate(&self.connection(), &self.folder, day::today())?;
         Ok(copies::list(&self.folder).len())
+    }
+
+    /// For a program that has been left running overnight.
+    pub(super) fn copy_if_due(&self) {
+        if day::today() != self.opened_on {
+            copy_daily(&self.connection(), &self.folder);
+        }
     }
 
     /// Names the disk or the damage, if that is why the database failed.
@@ -132,18 +149,26 @@ impl Memory {
         let is_busy: bool =
             connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         ensure!(!is_busy, t!("erase.busy"));
-        for path in copies::list(&self.folder) {
+        let erase_copy = |path: PathBuf| {
             let erased = Connection::open(&path)
                 .map_err(Error::from)
                 .and_then(|mut copy| erase_in(&mut copy, user));
-            erased.with_context(|| t!("erase.copy", path = path.display()))?;
-        }
-        Ok(())
+            erased.with_context(|| t!("erase.copy", path = path.display()))
+        };
+        // One copy that is damaged does not spare the rest.
+        copies::list(&self.folder).into_iter().map(erase_copy).fold(Ok(()), Result::and)
     }
 
     /// For a skill to keep its own tables. [`Self::erase`] clears any that has a `user` column.
     pub fn connection(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A copy that cannot be made must not keep the desk from working; `doctor` says why.
+fn copy_daily(connection: &Connection, data_folder: &Path) {
+    if let Err(error) = copies::rotate(connection, data_folder, day::today()) {
+        tracing::warn!("no daily copy was made: {error:#}");
     }
 }
 

@@ -16,14 +16,14 @@ pub struct Asked {
 
 impl Memory {
     /// From all users of one assistant. A question that was met with "which one?" is counted when
-    /// it is asked again.
+    /// it is asked again, and a pick is no new question.
     pub fn questions(&self, assistant: &str, since: Timestamp) -> Result<Vec<Asked>> {
         let sql = "
             SELECT created_at, coalesce(record ->> 'query', record ->> 'question'),
                    coalesce(record -> 'confidence', 'null'), record ->> '$.dialogue.escalation' NOTNULL AS escalated
             FROM turns JOIN conversations ON conversation = conversations.id
             WHERE assistant = ? AND created_at >= ? AND json_valid(record) AND (record ->> 'intent' = 'search' OR escalated)
-                AND record ->> '$.dialogue.asks_scope' IS NOT 1";
+                AND record ->> '$.dialogue.asks_scope' IS NOT 1 AND record ->> '$.dialogue.is_pick' IS NOT 1";
         let connection = self.connection();
         let mut select = connection.prepare(sql)?;
         let rows = select.query_and_then([assistant, &since.to_string()], |row| {

@@ -65,6 +65,8 @@ fn a_damaged_or_emptied_database_is_named_with_the_copy_that_restores_it() {
     for damage in [|bytes: Vec<u8>| vec![0xa5; bytes.len()], |_| Vec::new()] {
         let scratch = Scratch::new();
         scratch.run("ask E07");
+        // As on the next day.
+        let _ = fs::remove_dir_all(scratch.path("home/data/backups"));
         assert_eq!(scratch.message_count(), 2);
         scratch.write(
             "home/data/users.db",
@@ -120,4 +122,14 @@ fn names_that_are_not_utf8_do_not_collide_and_the_database_is_private() {
 fn a_refused_argument_is_echoed_as_text() {
     let output = Scratch::new().run("search --method \x1b]2;x\x07 E07");
     assert!(output.status == 2 && !output.stderr.contains(['\x1b', '\x07']));
+}
+
+#[test]
+fn a_database_that_has_gone_is_told_of_once() {
+    let scratch = Scratch::new();
+    scratch.run("ask E07");
+    scratch.run("inspect");
+    fs::remove_file(scratch.path("home/data/users.db")).unwrap();
+    assert!(scratch.run("inspect").stderr.contains("before-loss"));
+    assert_eq!(scratch.message_count(), 0);
 }
