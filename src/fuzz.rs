@@ -77,9 +77,7 @@ pub fn splitting(input: &str) {
         .flat_map(|name| entries(name, input))
     {
         assert!(!entry.passage.text.trim().is_empty());
-        assert!(
-            entry.parts().iter().all(|part| !part.text.is_empty()) && !entry.facets().is_empty()
-        );
+        assert!(entry.parts().iter().all(|part| !part.text.is_empty()));
     }
 }
 

@@ -8,9 +8,9 @@ use super::search::{self, Searched};
 use super::workspace::Workspace;
 use crate::answer::{Advice, Decision, Link, Statement};
 use crate::knowledge::without_number;
-use crate::passage::Passage;
+use crate::passage::{Confidence, Passage};
 use crate::text::{self, markdown};
-use crate::turn::{Event, Intent};
+use crate::turn::{Engine, Event, Intent, Outcome};
 
 const MAX_CHOICES: usize = 20;
 const TITLE_CHARS: usize = 40;
@@ -68,6 +68,33 @@ pub fn show(turn: &mut ActiveTurn, route: &Route, advice: Advice) -> (Searched, 
 /// Whether a chat model could only do harm: by guessing a scope, or by answering for another.
 pub fn is_for_code(advice: &Advice) -> bool {
     matches!(advice.decision, Decision::Ask(_)) || advice.findings.unknown.is_some()
+}
+
+/// A chat model's words are the answer if the search was sure. If not, its sources can be picked by
+/// the numbers that they are cited under.
+pub fn conclude_models_reply(turn: &mut ActiveTurn, route: &Route) {
+    let record = &mut *turn.record;
+    if record.engine == Engine::Builtin
+        || record.outcome != Outcome::Ok
+        || record.document.is_some()
+    {
+        return;
+    }
+    let dialogue = &mut record.dialogue;
+    match record.confidence {
+        Some(Confidence::Found) => {
+            dialogue.answer.get_or_insert_with(|| markdown::to_plain(&record.reply));
+            // The model's own search may have found what the first one missed.
+            if !matches!(route.inquiry.link, Link::DidNotHelp(_)) {
+                dialogue.failures = 0;
+            }
+        }
+        Some(Confidence::Uncertain) => {
+            dialogue.offered = (1..=record.sources.len()).collect();
+            dialogue.choices = record.sources.iter().map(|hit| title_of(&hit.passage)).collect();
+        }
+        _ => {}
+    }
 }
 
 impl Consulted {

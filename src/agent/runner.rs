@@ -18,16 +18,15 @@ use super::session::{Session, Task};
 use super::skill::Skill;
 use super::tool::AnyTool;
 use super::workspace::Workspace;
-use super::{direct, escalation, safety, summary};
+use super::{consult, direct, escalation, safety, summary};
 use crate::answer::Inquiry;
 use crate::memory::TurnId;
 use crate::models;
 use crate::net::Failure;
-use crate::passage::Confidence;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Routing;
 use crate::text::{locale, markdown};
-use crate::turn::{self, Engine, Event, Intent, Listener, Outcome, Turn};
+use crate::turn::{self, Event, Intent, Listener, Outcome, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
@@ -127,20 +126,17 @@ impl Agent {
 
     async fn answer(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {
         turn::check_message(&turn.record.question)?;
-        if let Some(hazard) = safety::hazard_in(&self.workspace, &turn.record.question) {
+        let hazard = safety::hazard_in(&self.workspace, &turn.record.question);
+        if let Some(hazard) = &hazard {
             turn.record.dialogue.hazard = Some(hazard.sign.to_owned());
             turn.say(hazard.advice);
         }
         let route = self.route(turn).await?;
         self.reply(turn, &route).await?;
-        let record = &mut *turn.record;
-        if record.engine != Engine::Builtin
-            && record.outcome == Outcome::Ok
-            && record.confidence == Some(Confidence::Found)
-            && record.document.is_none()
-        {
-            record.dialogue.answer.get_or_insert_with(|| markdown::to_plain(&record.reply));
+        if let Some((hazard, answer)) = hazard.zip(turn.record.dialogue.answer.as_mut()) {
+            *answer = format!("{}\n{answer}", markdown::to_plain(hazard.advice));
         }
+        consult::conclude_models_reply(turn, &route);
         escalation::conclude(turn)
     }
 

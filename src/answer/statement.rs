@@ -145,7 +145,16 @@ impl Speaker<'_> {
                 (sentences::joined(chosen.iter().map(|at| &parts[*at])), chosen, core)
             }
         };
-        let text = if text.is_empty() { entry.passage.title().to_owned() } else { text };
+        let title = entry.passage.title();
+        // A heading such as "E03 wheel lifted" is itself what the code means.
+        let explains_code = candidate.signals.get("code_in_title") == Some(&1.0)
+            && entry.passage.text.starts_with('#')
+            && entry.shape == Shape::Prose;
+        let text = match () {
+            _ if text.is_empty() => title.to_owned(),
+            _ if explains_code => format!("{title}\n{text}"),
+            _ => text,
+        };
         (self.quoting(candidate, text, texts(&chosen)), texts(&core))
     }
 
@@ -315,7 +324,7 @@ impl Speaker<'_> {
             let text = self.dated(best, cells::worded(&row, &Vec::from_iter(0..parts.len())));
             Statement { text, parts, source: row.passage, is_code: false }
         };
-        rows.sort_by(|a, b| a.passage.place.cmp(&b.passage.place));
+        rows.sort_by_key(|row| row.passage.place);
         rows.into_iter().map(statement).collect()
     }
 }

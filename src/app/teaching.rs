@@ -14,7 +14,7 @@ use crate::memory::{Anchor, Lesson, Memory, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
 use crate::progress::{OnProgress, Stage};
 use crate::search::{Library, Method, Request};
-use crate::text::{self, day};
+use crate::text::{self, day, locale};
 use crate::turn;
 use crate::user::UserId;
 
@@ -87,25 +87,27 @@ impl Teacher<'_> {
 
     /// An FAQ sheet that `--docs` reads back. A wording gets its entry's text as its answer.
     pub fn sheet(&self) -> Result<Vec<u8>> {
+        let catalog = self.library().catalog()?;
         let row = |Lesson { question, target }| match target {
-            Target::Answer(answer) => Ok([question, answer, String::new()]),
+            Target::Answer(answer) => Ok([question, answer, String::new(), String::new()]),
             Target::Entry(Anchor { passage, .. }) => {
-                let findings = self
-                    .library()
-                    .search(&Request { method: Method::Keyword, ..Request::new(&question) })?;
-                let current = findings
-                    .candidates
-                    .into_iter()
-                    .map(|candidate| candidate.entry)
-                    .find(|entry| entry.taught.contains(&question));
-                let (text, source) = current
-                    .map_or((passage.body().to_owned(), passage.citation()), |entry| {
-                        (entry.body(), entry.passage.citation())
-                    });
-                Ok([question, text, source])
+                let request = Request { method: Method::Keyword, ..Request::new(&question) };
+                let mut candidates = self.library().search(&request)?.candidates.into_iter();
+                Ok(match candidates.find(|candidate| candidate.entry.taught.contains(&question)) {
+                    Some(now) => [
+                        question,
+                        now.entry.body(),
+                        locale::list(catalog.names(catalog.labels(now.id))),
+                        now.entry.passage.citation(),
+                    ],
+                    None => {
+                        [question, passage.body().to_owned(), String::new(), passage.citation()]
+                    }
+                })
             }
         };
-        let header = ["teach.question", "teach.answer", "teach.source"].map(|key| t!(key));
+        let header =
+            ["teach.question", "teach.answer", "teach.scope", "teach.source"].map(|key| t!(key));
         let rows = [Ok(header)].into_iter().chain(self.lessons()?.into_iter().map(row));
         export::csv(rows.collect::<Result<Vec<_>>>()?)
     }

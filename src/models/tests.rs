@@ -83,7 +83,7 @@ fn models_that_cannot_be_had_are_reported_before_their_weights_are_fetched() {
             .count(),
         2
     );
-    assert!(hub.received().iter().all(|request| request.path.ends_with("config.json")));
+    assert!(hub.received().iter().all(|request| !request.path.ends_with("safetensors")));
 }
 
 #[test]

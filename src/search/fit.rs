@@ -14,7 +14,7 @@ use crate::settings::resources::{self, Resources};
 
 /// `evidence` is a line through these two points, so thresholds written for it keep their meaning.
 const FOUND: (f32, f32) = (0.6, -0.7);
-const NONE: (f32, f32) = (0.15, -9.0);
+const NONE: (f32, f32) = (0.18, -9.0);
 const MAX_LEAD: f32 = 5.0;
 
 /// Which stages ran. Each has its own fit.

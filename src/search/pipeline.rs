@@ -23,9 +23,8 @@ use crate::{models, text, turn};
 
 /// Of a longer question, the models and the keyword search read this much from each end.
 const QUERY_END_CHARS: usize = 150;
-/// The reranker seldom lifts a candidate that trails by more than this, or is further down.
+/// The reranker seldom lifts a candidate that trails by more than this.
 const RERANKED_MARGIN: f32 = 4.0;
-const MOST_RERANKED: usize = 8;
 
 impl Library {
     /// Uses whichever stages are ready: without models, this is a keyword search.
@@ -184,7 +183,7 @@ impl Library {
         let near = ranked
             .iter()
             .take_while(|candidate| ranked[0].score - candidate.score < RERANKED_MARGIN);
-        near.take(self.retrieval.rerank_candidates.min(MOST_RERANKED))
+        near.take(self.retrieval.rerank_candidates)
     }
 
     fn thresholds(&self, reranked: bool) -> Thresholds {

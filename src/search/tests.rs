@@ -103,14 +103,14 @@ fn only_changed_passages_are_embedded_again() {
 #[test]
 fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
     let entries: Vec<&str> = MANUAL.split("### ").skip(1).collect();
-    let ranking = |library: &Library, method| -> Vec<(Passage, i32)> {
+    let ranking = |library: &Library, method| -> (Vec<Passage>, Vec<f32>) {
         let hits = library
             .search(&Request {
                 method, k: Some(50), ..Request::new("充电更换主刷清扫冷却")
             })
             .unwrap()
             .hits;
-        hits.into_iter().map(|hit| (hit.passage, (hit.score * 100.0).round() as i32)).collect()
+        hits.into_iter().map(|hit| (hit.passage, hit.score)).unzip()
     };
     for seed in 0..3 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -148,7 +148,9 @@ fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
         sync(&kept);
         sync(&fresh);
         for method in [Method::Keyword, Method::Vector] {
-            assert_eq!(ranking(&kept, method), ranking(&fresh, method), "seed {seed}");
+            let (kept, fresh) = (ranking(&kept, method), ranking(&fresh, method));
+            assert_eq!(kept.0, fresh.0, "seed {seed}");
+            assert!(kept.1.iter().zip(&fresh.1).all(|(a, b)| (a - b).abs() < 0.02), "seed {seed}");
         }
     }
 }

@@ -99,7 +99,7 @@ mod tests {
         let expected =
             ["他说“好。”", "1. Use 2.5 l, e.g. Water.", "Then wait!", "地址：东街", &wrapped];
         let text =
-            format!("{}{} {} {}\n{wrapped}", expected[0], expected[1], expected[2], expected[3]);
+            format!("{}{} {}\n{}\n{wrapped}", expected[0], expected[1], expected[2], expected[3]);
         assert_eq!(sentences(&text).into_iter().map(|at| &text[at]).collect::<Vec<_>>(), expected);
     }
 

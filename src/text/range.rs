@@ -43,7 +43,7 @@ impl Range {
 
 fn quantities(folded: &str) -> Vec<Quantity> {
     let written = regex!(
-        r"([0-9][0-9,]*(?:\.[0-9]+)?[万千]?|[一二两三四五六七八九十半][零一二两三四五六七八九十百千万]*) ?[个多]?(\p{L})?"
+        r"([0-9][0-9,]*(?:\.[0-9]+)?[万千]?|[一二两三四五六七八九十半][零一二两三四五六七八九十百千万]*) ?[个多]?([\p{L}--[一二两三四五六七八九十]])?"
     );
     let quantity = |parts: regex::Captures| {
         Some((amount(&parts[1])?, parts.get(2).and_then(|unit| unit.as_str().chars().next())))

@@ -156,7 +156,7 @@ fn scene(name: &str) -> App {
             Update::Source(Box::new(Excerpt {
                 number: 1,
                 passage: passage(),
-                around: crate::knowledge::Surroundings {
+                around: crate::app::Surroundings {
                     before: "## 保养".into(),
                     after: "\n\n### 边刷".into(),
                 },

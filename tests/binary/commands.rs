@@ -142,7 +142,7 @@ fn doctor_names_a_model_that_calls_no_tools() {
     let provider = Server::scripted([Response::says("OK")]);
     let output = Scratch::new().run(&format!("doctor --lang en --base-url {}", provider.url));
     let marks: String = output.stdout.chars().filter(|c| "✓✗".contains(*c)).collect();
-    assert_eq!((marks.as_str(), output.status), ("✓✓✓✗✓✓✓", 2));
+    assert_eq!((marks.as_str(), output.status), ("✓✓✓✓✗✓✓✓✓", 2));
 }
 
 #[test]

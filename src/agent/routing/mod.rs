@@ -15,13 +15,16 @@ use jiff::civil::Date;
 use super::route::{Reading, Route};
 use super::skill::Skill;
 use super::workspace::Workspace;
-use crate::search::Library;
+use crate::search::{Library, Method, Request};
 use crate::text::month::Month;
 use crate::text::{self, day};
 use crate::turn::{Intent, Turn};
 
 /// The router reads this much of a message. Anything longer is a question.
 const MAX_ROUTED_CHARS: usize = 200;
+// How likely an entry must be to overrule the router: on small talk, and on anything else.
+const SURE: f32 = 0.85;
+const CERTAIN: f32 = 0.997;
 
 pub struct Router {
     examples: Vec<(String, Intent)>,
@@ -90,6 +93,9 @@ impl Router {
             {
                 Intent::CHAT
             }
+            None if is_in_documents(&workspace.library, message, &reading.likeliest) => {
+                Intent::SEARCH
+            }
             None => reading.likeliest,
         };
         Ok(Route { intent, inquiry: follow_up.inquiry })
@@ -124,6 +130,14 @@ impl Router {
         let (classifier, vector) = embedded().unwrap_or_else(by_spelling);
         classifier.likeliest(message, vector)
     }
+}
+
+/// The router's examples are fixed, and know nothing of what a desk has since written or taught.
+fn is_in_documents(library: &Library, message: &str, likeliest: &Intent) -> bool {
+    let needed = if *likeliest == Intent::CHAT { SURE } else { CERTAIN };
+    let request = Request { method: Method::Keyword, ..Request::new(message) };
+    *likeliest != Intent::SEARCH
+        && library.search(&request).is_ok_and(|findings| findings.probability >= Some(needed))
 }
 
 /// What a text is about, in the documents' words.

@@ -122,3 +122,23 @@ fn a_shop_is_no_city_and_a_model_is_no_request_for_a_report() {
     assert_eq!(seat.conversation.profiles().read().unwrap().city, None);
     assert_eq!(seat.ask("我用的S2").document, None);
 }
+
+#[test]
+fn the_text_to_send_keeps_the_safety_advice() {
+    let turn = Seat::support(None).ask("冒烟了，E70 风机过热");
+    let answer = turn.dialogue.answer.unwrap();
+    assert!(answer.starts_with("请立即停止使用。") && answer.ends_with("等它冷却。"), "{answer}");
+}
+
+#[test]
+fn an_exported_wording_keeps_its_entrys_scope() {
+    let desk = bookshop(None);
+    let desk_itself = desk.application.desk().unwrap();
+    let teacher = desk_itself.teacher();
+    teacher.source("啥时候打烊", "晚上十点").and_then(|_| teacher.apply()).unwrap();
+    assert!(
+        String::from_utf8(teacher.sheet().unwrap())
+            .unwrap()
+            .contains("啥时候打烊,晚上十点关门。,西山店,")
+    );
+}

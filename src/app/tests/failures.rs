@@ -54,7 +54,7 @@ fn any_cancel_point_leaves_a_valid_history() {
     let provider = Server::start(|request| {
         match (request.body["stream"] == true, last_message(&request.body)) {
             (false, _) => Response::completes("摘要"),
-            (_, "继续") => Response::says("好"),
+            (_, "谢谢") => Response::says("好"),
             (_, "1001") => Response::calls("get_weather", r#"{"city": "杭州"}"#),
             (_, "你好") => Response::calls("get_user_id", "{}"),
             _ => Response::begins("有雨", End::Hanging),
@@ -64,11 +64,11 @@ fn any_cancel_point_leaves_a_valid_history() {
     // Routed, two calls of three events each, and the first words.
     for cancel_at in 0..8 {
         assert_eq!(desk.perform(Task::message("你好"), cancel_at).outcome, Outcome::Cancelled);
-        assert_eq!(desk.ask("继续").reply, "好");
+        assert_eq!(desk.ask("谢谢").reply, "好");
         let request = provider
             .streamed()
             .into_iter()
-            .rfind(|request| last_message(request) == "继续")
+            .rfind(|request| last_message(request) == "谢谢")
             .unwrap();
         assert!(regex!("^s(ua)*u$").is_match(&roles(&request)), "{request}");
         assert!(

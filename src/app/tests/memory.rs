@@ -51,10 +51,15 @@ fn gaps_are_grouped_by_meaning_with_the_most_frequent_first() {
         ["有没有英文说明书", "可以分期付款吗", "能分期付款吗", "支持分期支付吗", "可以分期付款吗"];
     let found = questions.map(|question| crate::memory::Gap {
         question: question.into(),
-        disliked: false,
-        not_covered: true,
+        user: "1".parse().unwrap(),
+        asked_at: Default::default(),
+        kind: crate::memory::GapKind::NotCovered,
     });
-    let groups = gaps::group(found.into(), crate::testing::real_models().embedder()).unwrap();
+    let home = Home::new();
+    let settings = home.settings();
+    let library =
+        Library::open(&settings, &settings.assistant, crate::testing::real_models()).unwrap();
+    let groups = gaps::group(found.into(), &library).unwrap();
     let shown: Vec<_> =
         groups.iter().map(|group| (group.count, group.questions[0].as_str())).collect();
     assert_eq!(shown, [(4, "可以分期付款吗"), (1, "有没有英文说明书")]);
