@@ -24,7 +24,7 @@ BINARY = os.environ.get("ZHISAO_BIN", str(ROOT / "target/release/zhisao"))
 FIT = ROOT / "assets/fit.json"
 CANDIDATES, MAX_LEAD, FOUND = 24, 5.0, 0.6  # As in src/search.
 STRANGERS = 20
-RANK_PENALTY, CONFIDENCE_PENALTY = 0.3, 0.5
+RANK_PENALTY, CONFIDENCE_PENALTY = 1.0, 2.0
 # A later stage reorders what an earlier one chose, so they are fitted in this order.
 METHODS = {"keyword": "keyword", "vector": "vector", "hybrid": "hybrid", "rerank": "rerank", "keyword_rerank": "rerank"}
 
@@ -69,11 +69,13 @@ def desks() -> dict[str, tuple[list[str], list[tuple[str, list[str]]]]]:
     # What is particular to one trade is unanswerable at the next desk, and reads like a real question there.
     strangers = [case["messages"][0] for folder in sorted((ROOT / "scripts/desks").iterdir())
                  for case in read_lines(folder / "conversations.jsonl") if case["kind"] == "prose"]
+    off_topic = (ROOT / "scripts/off_topic.txt").read_text().splitlines()
     for at, (_, questions) in enumerate(found.values()):
         is_chinese = not questions[0][0].isascii()
         own = {question for question, _ in questions}
         others = [text for text in strangers if text.isascii() != is_chinese and not any(text in asked for asked in own)]
         questions += [(text, []) for text in others[at % 7::7][:STRANGERS]] if len(own) < 120 else []
+        questions += [(text, []) for text in off_topic if text.isascii() != is_chinese][at % 6::6]
     return found
 
 
