@@ -1,14 +1,13 @@
 //! `zhisao report`.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Report;
 use super::console;
 use super::context::{Context, Status, conclude};
-use crate::app::{self, Folder};
+use crate::app::{self, Folder, Format};
+use crate::files;
 use crate::progress::{Progress, Stage};
 use crate::turn::Turn;
 use crate::user::UserId;
@@ -17,6 +16,8 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
     let (desk, chat) = (context.app.desk()?, context.app.chosen_chat()?);
     // A wrong file or assistant is refused before any model is fetched.
     ensure!(desk.writes_reports(), t!("report.unavailable"));
+    let file = options.output.as_ref().filter(|path| !options.all && !files::names_folder(path));
+    file.map(|path| Format::of(path)).transpose()?;
     let (users, problems) = desk.begin_reports()?;
     problems.iter().for_each(|problem| console::tell(problem));
     ensure!(!options.all || !users.is_empty(), t!("report.nobody"));
@@ -27,13 +28,23 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
         anyhow::Ok(context.runtime.block_on(conversation.send_aside(&task, &cancel)))
     };
     if let Some(folder) = options.output.as_ref().filter(|_| options.all) {
-        return write_all(&users, folder, write);
+        let (mut files, overview) =
+            (Folder::create(folder, options.format)?, desk.overview(options.month)?);
+        let (count, status) = write_all(&users, &mut files, write)?;
+        console::line(&t!("report.written", count = count, path = folder.display()))?;
+        if count == 0 {
+            return Ok(Status::Failed);
+        }
+        let path = files.add(&overview.document)?;
+        files::replace(&path.with_extension("csv"), &overview.sheet)?;
+        console::tell(&t!("overview.saved", path = path.display()));
+        return Ok(status);
     }
 
     let turn = write(&context.app.settings.user)?;
     match (&turn.document, &options.output) {
         (Some(document), Some(path)) => {
-            let path = app::save_as(document, path)?;
+            let path = app::save_as(document, path, options.format)?;
             console::tell(&t!("export.saved", path = path.display()));
         }
         (Some(document), None) => console::write(&document.markdown)?,
@@ -42,12 +53,13 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
     Ok(conclude(&turn))
 }
 
+/// Also returns how many were written.
 fn write_all(
     users: &[UserId],
-    folder: &Path,
+    files: &mut Folder,
     write: impl Fn(&UserId) -> Result<Turn>,
-) -> Result<Status> {
-    let (mut files, mut written_count, mut status) = (Folder::create(folder)?, 0, Status::Done);
+) -> Result<(usize, Status)> {
+    let (mut written_count, mut status) = (0, Status::Done);
     console::with_progress(|progress| {
         for (done, user) in users.iter().enumerate() {
             progress(Stage::WritingReports.at(done, users.len()));
@@ -62,6 +74,5 @@ fn write_all(
         }
         anyhow::Ok(())
     })?;
-    console::line(&t!("report.written", count = written_count, path = folder.display()))?;
-    Ok(if written_count == 0 { Status::Failed } else { status })
+    Ok((written_count, status))
 }

@@ -6,14 +6,17 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use directories::BaseDirs;
 
+use super::format::Format;
 use crate::files;
 use crate::turn::Document;
 
-/// Into a folder under the document's own name, or to the very file named, replacing what is there.
-pub fn save_as(document: &Document, wanted: &Path) -> Result<PathBuf> {
-    let is_folder = files::names_folder(wanted);
-    let path = if is_folder { wanted.join(&document.file_name) } else { wanted.to_owned() };
-    files::replace(&path, document.markdown.as_bytes())?;
+/// To the very file named, replacing what is there. In a folder it gets its own name, and `format`.
+pub fn save_as(document: &Document, wanted: &Path, format: Format) -> Result<PathBuf> {
+    let (path, format) = match files::names_folder(wanted) {
+        true => (wanted.join(format.name_for(document)), format),
+        false => (wanted.to_owned(), Format::of(wanted)?),
+    };
+    files::replace(&path, &format.encode(document)?)?;
     Ok(path)
 }
 
@@ -28,27 +31,30 @@ pub fn save_new(document: &Document, typed: Option<&Path>) -> Result<PathBuf> {
     } else if path.extension().is_none() {
         path.set_extension("md");
     }
-    files::write_new(&path, document.markdown.as_bytes())
+    files::write_new(&path, &Format::of(&path)?.encode(document)?)
 }
 
 /// Takes a batch of documents, which replace those of an earlier batch but not each other.
 pub struct Folder {
     path: PathBuf,
+    format: Format,
     names: HashSet<String>,
 }
 
 impl Folder {
-    pub fn create(path: &Path) -> Result<Self> {
+    pub fn create(path: &Path, format: Format) -> Result<Self> {
         files::create_folder(path)?;
-        Ok(Self { path: path.to_owned(), names: HashSet::new() })
+        Ok(Self { path: path.to_owned(), format, names: HashSet::new() })
     }
 
     pub fn add(&mut self, document: &Document) -> Result<PathBuf> {
         // Two ids can share a safe name, and some file systems ignore case.
         if self.names.insert(document.file_name.to_lowercase()) {
-            save_as(document, &self.path)
-        } else {
-            save_new(document, Some(&self.path))
+            return save_as(document, &self.path, self.format);
         }
+        files::write_new(
+            &self.path.join(self.format.name_for(document)),
+            &self.format.encode(document)?,
+        )
     }
 }

@@ -53,7 +53,7 @@ Engine::Builtin => turn.given().map(Passage::body).collect::<Vec<_>>().join("\n\
         "sources": passages.map(source).collect::<Vec<_>>(),
     });
     let file_name = t!("handoff.file", user = files::safe_name(user.as_str()), date = today);
-    Ok(Document { file_name, markdown: render(resources, "handoff", &values)? })
+    Ok(Document::new(file_name, render(resources, "handoff", &values)?))
 }
 
 pub fn transcript(assistant_title: &str, user: &UserId, turns: &[Turn], today: Date) -> Document {
@@ -72,8 +72,8 @@ pub fn transcript(assistant_title: &str, user: &UserId, turns: &[Turn], today: D
                 &format!("\n\\[{number}\\] {}\n", markdown::escape(&hit.passage.citation()));
         }
     }
-    Document {
-        file_name: t!("transcript.file", user = files::safe_name(user.as_str()), date = today),
+    Document::new(
+        t!("transcript.file", user = files::safe_name(user.as_str()), date = today),
         markdown,
-    }
+    )
 }
