@@ -31,6 +31,13 @@ not_a_fact: [
   朋友, 同事, 同学, 室友, 他, 她, 别人, if, want, plan, will, going to,
 ]
 not_other_people: [其他]
+# What a learner can finish or know. Any other noun means that the remark is about something else.
+study_things: [
+  "(基础|知识|内容|部分|东西|概念|原理|语法|用法|课程|教程|文档|视频|笔记|资料|章节|主题|专题|进度|状态|记录|标记|水平|程度)(点|)",
+  "(课|书|章|节|门|块|遍|时间|功夫|感觉|大体|大致|基本|全部|总算|问题|难度|一下|自己|本人|官方|核心|入门|进阶|周末|假期|寒假|暑假)",
+  (i|ve|m|s|have|had|am|is|are|was|be|been|just|already|now|all|both|with|the|a|it|my|of|on|in|as|to|and|also|too|well|very|quite|really|pretty|fully|finally|basically|think|mark|set|please|today|yesterday|last|this|week|month|night|course|basics|chapter|tutorial|book|topic|part|learning|studying|reading|but|so),
+]
+other_people: ["(我|)(哥|姐|弟|妹|爸|妈|儿子|女儿|老公|老婆|老板|老师)…(学|掌握|精通|会|看完)", 大家, 人家, 你]
 # "After finishing" is a plan too, unless it has already happened.
 afterwards: ["(完|会|掌握)( |)(之|以|)后"]
 already: [已经]
@@ -57,12 +64,15 @@ verdicts:
   - state: not_started
     words:
       - (完全|根本|压根|一点(儿|)(也|都|))(不|没)(会|懂|学|看|碰|接触|了解|基础)
+      - (don't|dont|do not|didn't|did not) (really |even |)(know|understand|get)
+      - (know nothing|no idea)
+      - (不知道|不了解|不清楚)
       - (一窍不通|零基础|未开始|重置|清零|not started)
   - state: learning
     words:
       - (没|未|不|谈不上|算不上)…(完|透|熟|懂|掌握|明白|学会|扎实|精通|搞定|学好)
       - 不太会
-      - (not|haven't|hasn't|didn't|isn't) (yet |)(finish|finished|done|master|mastered)
+      - (not|haven't|hasn't|didn't|isn't) (yet |quite |really |fully |)(finish|finished|done|master|mastered|complete|completed|ok)
   - state: not_started
     words:
       - (没|未|不曾)(有|)(怎么|)(开始|学|看|碰|接触|用|动|了解|入门)
@@ -76,7 +86,9 @@ verdicts:
       - (一半|一点|一些|一部分|半懂|皮毛|学到|看到|还差|忘|生疏|复习|重新学|重学|学习中|进行中|halfway)
   - state: mastered
     words:
-      - (完|掌握|学会|会了|会用|搞定|熟|精通|懂了|搞懂|弄懂|明白了|拿下|毕业|通关|结束|吃透|学过|过了一遍|都会|我会|学好了|差不多了)
+      - (学|看|读|啃|刷|过|搞|修|上|听|补|练|弄|整|撸|肝)(习|)(得差不多|完)
+      - ^(已|已经|都|也|)(完成|完)(了|啦|)
+      - (完成|掌握|学会|会了|会用|搞定|熟|精通|懂了|搞懂|弄懂|明白了|拿下|毕业|通关|结束|吃透|学过|过了一遍|都会|我会|学好了|差不多了)
       - (ok|done|finished|mastered|completed|know|learned|learnt)
     unless: ["完(全|整|善|美)"]
   - state: learning
@@ -84,3 +96,10 @@ verdicts:
       - (正|在)(学|看|啃|读|搞|研究|练)
       - (开始|入门|入坑|接触|上手|起步|刚学|学着|learning|studying|started|reading|working on)
     unless: ["入门(教|指|资|书|课)"]
+
+# The quiz: asking for it, leaving it, and the learner's verdict on their own answer.
+quiz:
+  begin: ["^(请|来|开始|)(考考我|考我|测验|小测|测测我|出(几|一|)道题|quiz me( on| about|)|quiz)"]
+  stop: ["^(结束|退出|停止|不测了|不考了|算了|stop|quit|enough)(测验|)$"]
+  missed: ["^(2|二|没答对|答错了|错|错了|不对|不会|没有|wrong|missed|i missed it|no)$"]
+  knew: ["^(1|一|答对了|对|对了|会|right|correct|i knew it|yes)$"]

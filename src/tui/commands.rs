@@ -31,6 +31,7 @@ pub enum Command {
     Profile,
     City,
     Progress,
+    Quiz,
     Undo,
     Erase,
     Theme,
@@ -89,6 +90,7 @@ pub const TABLE: &[Spec] = &[
     spec(Command::Profile, "profile", "", None),
     spec(Command::City, "city", "[NAME]", None),
     spec(Command::Progress, "progress", "TOPIC", None),
+    spec(Command::Quiz, "quiz", "[TOPIC]", None),
     spec(Command::Undo, "undo", "", None),
     spec(Command::Erase, "erase", "", None),
     spec(Command::Theme, "theme", "", None),
@@ -110,6 +112,7 @@ impl Command {
             self,
             Report
                 | Handoff
+                | Quiz
                 | Retry
                 | Edit
                 | Dislike

@@ -82,3 +82,51 @@ fn editing_a_message_takes_back_the_progress_that_it_stored() {
     );
     assert_eq!(desk.conversation.load().unwrap().len(), 1);
 }
+
+fn own_notes(provider: Option<&Server>, curriculum: Option<&str>) -> Seat {
+    let home = Home::new();
+    let sections = ["大调", "小调", "和弦", "节拍", "转调"]
+        .map(|name| format!("## {name}\n\n关于{name}，这里写着一段足够长的笔记。\n\n"));
+    home.write("corpus/study/1.md", format!("# 乐理\n\n{}", sections.concat()));
+    home.write("corpus/study/视唱.txt", "每天练习十分钟，先慢后快，注意音准。");
+    curriculum.map(|yaml| home.write("config/curriculum.yaml", yaml));
+    Seat::open("study", provider, home)
+}
+
+#[test]
+fn own_notes_give_the_topics_unless_there_is_an_own_curriculum() {
+    for (curriculum, expected) in
+        [(None, ["乐理", "视唱"]), (Some("{音程: {}, 和声: {}}"), ["音程", "和声"])]
+    {
+        let profile = own_notes(None, curriculum).conversation.profiles().read().unwrap();
+        assert_eq!(profile.topics.keys().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_missed_question_comes_back_after_three_others_in_any_conversation() {
+    let mut seat = own_notes(None, None);
+    assert!(seat.perform(quiz_task("乐理"), usize::MAX).reply.contains("乐理 › 大调"));
+    let shown = seat.ask("不会");
+    assert!(shown.reply.contains("关于大调") && shown.sources[0].passage.file == "1.md");
+    for (verdict, next) in [("2", "小调"), ("1", "和弦"), ("答对了", "节拍")] {
+        assert!(seat.ask(verdict).reply.contains(next));
+        seat.ask("我的回答");
+    }
+    seat.ask("1");
+    seat.conversation.switch_to(None);
+    assert!(seat.ask("考考我").reply.contains("大调"));
+    assert_eq!(seat.ask("结束").reply, t!("quiz.stopped"));
+}
+
+#[test]
+fn a_chat_model_writes_the_question_and_cannot_mark_what_the_learner_did_not_say() {
+    let asking = Server::chat([Response::says("好")], Response::completes("大调有什么特点？"));
+    assert!(own_notes(Some(&asking), None).ask("考考我").reply.starts_with("**大调有什么特点？**"));
+
+    let route = r#"{"intent": "update", "progress": {"乐理": "mastered"}}"#;
+    let eager = Server::chat([Response::says("好")], Response::completes(route));
+    let mut seat = own_notes(Some(&eager), None);
+    seat.ask("朋友学完了乐理");
+    assert_eq!(seat.conversation.profiles().read().unwrap().topics["乐理"], Mastery::NotStarted);
+}

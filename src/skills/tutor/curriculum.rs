@@ -9,9 +9,13 @@ use serde::Deserialize;
 
 use super::mastery::Mastery;
 use super::progress::Progress;
-use crate::settings::resources::Resources;
-use crate::text;
+use crate::search::Library;
+use crate::settings::resources::{self, Resources};
 use crate::text::locale::{self, Localized};
+use crate::text::{self, yaml};
+
+const BUNDLED_NOTES: &str = "corpus/study/";
+const MAX_NOTE_TOPICS: usize = 200;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,12 +33,45 @@ pub struct Curriculum {
 }
 
 impl Curriculum {
-    pub fn load(resources: &Resources, file: &str) -> Result<Self> {
-        let topics: IndexMap<String, Option<Topic>> = resources.yaml(file)?;
+    /// The learner's own file if they have one; else the bundled one, if its notes are there; else a
+    /// topic for each note.
+    pub fn load(resources: &Resources, file: Option<&str>, library: &Library) -> Result<Self> {
+        let Some(file) = file else { return Self::of_notes(library) };
+        let layered = Self::of_listed(resources.yaml(file)?);
+        let has_own_notes =
+            || Self::bundled_notes().all(|note| !library.corpus.join(note).is_file());
+        let chosen = match resources.is_edited(file)? {
+            _ if !has_own_notes() => layered,
+            // A file that builds on bundled topics cannot stand alone.
+            true => Self::of_listed(yaml::parse(&resources.text(file)?)?).or(layered),
+            false => Self::of_notes(library),
+        };
+        chosen.with_context(|| resources.invalid(file))
+    }
+
+    pub(super) fn of_listed(topics: IndexMap<String, Option<Topic>>) -> Result<Self> {
         Self::new(
             topics.into_iter().map(|(name, topic)| (name, topic.unwrap_or_default())).collect(),
         )
-        .with_context(|| resources.invalid(file))
+    }
+
+    fn bundled_notes() -> impl Iterator<Item = String> {
+        resources::bundled()
+            .into_iter()
+            .filter_map(|(name, _)| Some(name.strip_prefix(BUNDLED_NOTES)?.to_owned()))
+    }
+
+    fn of_notes(library: &Library) -> Result<Self> {
+        let mut topics: IndexMap<String, Topic> = IndexMap::new();
+        for (file, title) in library.titles(MAX_NOTE_TOPICS)? {
+            let topic = topics.entry(title).or_default();
+            topic.documents.push(file);
+        }
+        Self::new(topics)
+    }
+
+    pub fn documents(&self, name: &str) -> &[String] {
+        self.topics.get(name).map_or(&[], |topic| &topic.documents)
     }
 
     fn new(topics: IndexMap<String, Topic>) -> Result<Self> {

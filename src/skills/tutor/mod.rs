@@ -5,6 +5,7 @@ mod curriculum;
 mod intents;
 mod mastery;
 mod progress;
+mod quiz;
 mod report;
 mod skill;
 mod statements;
@@ -12,4 +13,5 @@ mod steps;
 
 pub use mastery::{Change, Mastery};
 pub use progress::Progress;
+pub use quiz::quiz_task;
 pub use skill::Tutor;

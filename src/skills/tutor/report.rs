@@ -37,9 +37,10 @@ pub async fn write(
         "questions": questions.map(|question| text::excerpt(question, 80)).collect::<Vec<_>>(),
         "steps": steps,
     });
-    turn.present(Document {
-        file_name: t!("study.file", user = files::safe_name(user.as_str()), date = turn.today),
-        markdown: template::render(turn.resources(), "progress", &values)?,
-    });
+    let file_name = t!("study.file", user = files::safe_name(user.as_str()), date = turn.today);
+    turn.present(Document::new(
+        file_name,
+        template::render(turn.resources(), "progress", &values)?,
+    ));
     Ok(())
 }

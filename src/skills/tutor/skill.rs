@@ -10,6 +10,7 @@ use super::curriculum::Curriculum;
 use super::intents::{self, RECOMMEND, UPDATE, UPDATE_RECOMMEND};
 use super::mastery::{Change, Mastery};
 use super::progress::Progress;
+use super::quiz::{QUIZ, Quiz};
 use super::statements::{Statement, Statements};
 use super::{by_model, report, steps};
 use crate::agent::model::{self, Request};
@@ -35,12 +36,11 @@ impl Tutor {
     pub fn open(workspace: &Workspace) -> Result<Option<Self>> {
         let (assistant, resources) = (&workspace.assistant, workspace.resources());
         let is_routing = assistant.routing == Routing::Intent;
-        let file =
-            match assistant.curriculum.as_ref().with_context(|| t!("config.needs_curriculum")) {
-                Err(_) if !is_routing => return Ok(None),
-                file => file.with_context(|| resources.invalid(&assistant.file))?,
-            };
-        let curriculum = Curriculum::load(resources, file)?;
+        if !is_routing && assistant.curriculum.is_none() {
+            return Ok(None);
+        }
+        let curriculum =
+            Curriculum::load(resources, assistant.curriculum.as_deref(), &workspace.library)?;
         Ok(Some(Self { curriculum, statements: Statements::load(resources)?, is_routing }))
     }
 
@@ -61,6 +61,10 @@ impl Tutor {
             t!("study.unknown_topic", topic = topic, topics = locale::list(self.curriculum.names()))
         })?;
         Progress::store(memory, owner, &[(topic.to_owned(), mastery)].into())
+    }
+
+    fn quiz(&self) -> Quiz<'_> {
+        Quiz { words: &self.statements.quiz, curriculum: &self.curriculum }
     }
 
     fn store(&self, turn: &mut ActiveTurn, stated: &IndexMap<String, Mastery>) -> Result<()> {
@@ -106,7 +110,11 @@ impl Tutor {
 #[async_trait]
 impl Skill for Tutor {
     fn intents(&self) -> Vec<Intent> {
-        if self.is_routing { vec![RECOMMEND, UPDATE, UPDATE_RECOMMEND, REPORT] } else { Vec::new() }
+        if self.is_routing {
+            vec![RECOMMEND, UPDATE, UPDATE_RECOMMEND, REPORT, QUIZ]
+        } else {
+            Vec::new()
+        }
     }
 
     fn subjects_in(&self, folded: &str) -> Vec<String> {
@@ -127,10 +135,18 @@ impl Skill for Tutor {
         if !self.is_routing {
             return Ok(());
         }
-        let mut stated =
-            self.statements.progress_in(&self.curriculum, &text::fold(&turn.record.question));
+        if self.quiz().takes(turn) {
+            *route = Route::to(QUIZ);
+            return Ok(());
+        }
+        let message = text::fold(&turn.record.question);
+        let mut stated = self.statements.progress_in(&self.curriculum, &message);
         if let Some(chat) = turn.chat()
             && let Some((statement, query)) = by_model::read(turn, chat, &self.curriculum).await?
+            && statement.progress.iter().all(|(topic, mastery)| {
+                *mastery != Mastery::Mastered
+                    || !self.statements.rules_out_mastery(&self.curriculum, &message, topic)
+            })
         {
             (route.intent, stated) = (statement.intent, statement.progress);
             query.into_iter().for_each(|query| route.reword(query));
@@ -141,6 +157,9 @@ impl Skill for Tutor {
     async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled> {
         if !self.intents().contains(&route.intent) {
             return Ok(Handled::No);
+        }
+        if route.intent == QUIZ {
+            return self.quiz().answer(turn).await.map(|()| Handled::Yes);
         }
         let progress = self.progress(turn.memory(), turn.owner())?;
         if route.intent == REPORT {

@@ -10,7 +10,9 @@ use serde::Deserialize;
 use super::curriculum::Curriculum;
 use super::intents::{self, RECOMMEND, UPDATE, UPDATE_RECOMMEND};
 use super::mastery::Mastery;
+use super::quiz;
 use crate::settings::resources::Resources;
+use crate::text::words::{self, Class};
 use crate::text::{self, Cues};
 use crate::turn::Intent;
 
@@ -37,6 +39,8 @@ pub struct Statements {
     learning: Cues,
     not_a_fact: Cues,
     not_other_people: Cues,
+    study_things: Cues,
+    other_people: Cues,
     afterwards: Cues,
     already: Cues,
     clause_ends: Cues,
@@ -47,6 +51,7 @@ pub struct Statements {
     likewise: Cues,
     leads_in: Cues,
     verdicts: Vec<Verdict>,
+    pub quiz: quiz::Words,
 }
 
 #[derive(Deserialize)]
@@ -164,6 +169,7 @@ impl Statements {
         let words = self.not_other_people.replace(&self.no_questions.replace(words, ""), "");
         self.questions.are_in(&words)
             || self.not_a_fact.are_in(&words)
+            || self.other_people.are_in(&words)
             || self.afterwards.are_in(&words) && !self.already.are_in(&words)
     }
 
@@ -174,6 +180,30 @@ impl Statements {
             .find(fits)
             .filter(|_| !self.is_no_statement(words))
             .map(|verdict| verdict.state)
+            .filter(|state| *state != Mastery::Mastered || !self.names_something_else(words))
+    }
+
+    /// In "Python 进程结束了" it is the process that has ended.
+    fn names_something_else(&self, words: &str) -> bool {
+        let lists = self
+            .verdicts
+            .iter()
+            .map(|verdict| &verdict.words)
+            .chain([&self.asks_to_store, &self.study_things]);
+        let rest = lists.fold(words.to_owned(), |rest, list| list.replace(&rest, " "));
+        words::words(&rest).iter().any(|word| word.class != Class::Other && word.text.len() > 3)
+    }
+
+    /// Whether a model that finds this topic mastered is contradicted by the message's own words.
+    pub fn rules_out_mastery(&self, curriculum: &Curriculum, folded: &str, topic: &str) -> bool {
+        let clauses = self.clauses(folded);
+        let pieces = clauses.iter().flat_map(|clause| self.pieces(curriculum, clause));
+        match self.progress_in(curriculum, folded).get(topic) {
+            Some(stated) => *stated != Mastery::Mastered,
+            None => pieces.filter(|(topics, _)| topics.contains(&topic)).any(|(_, words)| {
+                self.is_no_statement(&words) || self.names_something_else(&words)
+            }),
+        }
     }
 }
 
@@ -185,7 +215,9 @@ mod tests {
     #[test]
     fn statements_are_stored_and_questions_plans_and_hearsay_are_not() {
         let settings = Home::new().settings();
-        let curriculum = Curriculum::load(&settings.resources, "config/curriculum.yaml").unwrap();
+        let curriculum =
+            Curriculum::of_listed(settings.resources.yaml("config/curriculum.yaml").unwrap())
+                .unwrap();
         let statements = Statements::load(&settings.resources).unwrap();
         let cases = [
             ("Python 学完了，下一步学什么", "Python=M"),
@@ -212,6 +244,13 @@ mod tests {
             ("Prompt 的 token 消耗太大", ""),
             ("Agent 不会调用工具", ""),
             ("MCP 入门教程", ""),
+            ("I do not understand MCP", "MCP=N"),
+            ("MCP 的额度用完了", ""),
+            ("LangGraph 会议结束了", ""),
+            ("Python 装完了", ""),
+            ("小王学完了 RAG", ""),
+            ("我妹学完了 RAG", ""),
+            ("RAG 的教程我上周末看完了", "RAG=M"),
         ];
         for (message, expected) in cases {
             let progress = statements.progress_in(&curriculum, &text::fold(message));

@@ -39,6 +39,7 @@ impl App {
                 let month = Month::typed(arguments, Month::of(self.today))?;
                 self.start(app::report_task(month), false)
             }
+            Command::Quiz => self.start(app::quiz_task(arguments), false),
             Command::Handoff => self.start(Task::handoff(), false),
             Command::Retry => {
                 let asked = Task::of(self.last_turn()?);
