@@ -11,6 +11,7 @@ use crate::knowledge::{Entry, Reader};
 use crate::llm::Assembler;
 use crate::settings::{Environment, Flags, Settings};
 use crate::text::month::Month;
+use crate::text::period::Period;
 use crate::text::{self, day};
 use crate::turn::Event;
 use crate::{skills, tui};
@@ -57,7 +58,10 @@ pub fn citations(input: &str) {
 
 pub fn months(input: &str) {
     let today = jiff::civil::date(2026, 3, 31);
-    let _ = day::mentioned_in(input, today);
+    let _ =
+        (day::mentioned_in(input, today), input.parse().map(|month: Month| month.day_in(input)));
+    let period = Period::mentioned_in(input, Month::of(today)).ok().flatten();
+    assert!(period.is_none_or(|period| period.first <= period.last));
     let mentioned = Month::mentioned_in(input, Month::of(today)).ok().flatten();
     for month in input.parse().into_iter().chain(mentioned) {
         assert_eq!(Month::of(month.last_day()), month);

@@ -16,6 +16,11 @@ pub struct Route {
 }
 
 impl Route {
+    /// For an intent that searches for nothing.
+    pub fn to(intent: Intent) -> Self {
+        Self { intent, inquiry: Inquiry::default() }
+    }
+
     /// The message, made to stand alone as far as can be said before searching.
     pub fn query(&self) -> String {
         let Inquiry { request, link, .. } = &self.inquiry;

@@ -19,7 +19,6 @@ use super::skill::Skill;
 use super::tool::AnyTool;
 use super::workspace::Workspace;
 use super::{consult, direct, escalation, safety, summary};
-use crate::answer::Inquiry;
 use crate::memory::TurnId;
 use crate::models;
 use crate::net::Failure;
@@ -120,8 +119,7 @@ impl Agent {
 
     async fn obey(&self, turn: &mut ActiveTurn<'_>, intent: Intent) -> Result<()> {
         turn.emit(Event::Routed { intent: intent.clone(), query: None });
-        let route = Route { intent, inquiry: Inquiry::default() };
-        direct::answer(turn, &route, &self.skills).await
+        direct::answer(turn, &Route::to(intent), &self.skills).await
     }
 
     async fn answer(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {
@@ -141,8 +139,9 @@ impl Agent {
     }
 
     async fn reply(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
+        let is_for_code = self.skills.iter().any(|skill| skill.needs_no_tools_for(&route.intent));
         let answered = match (self.workspace.assistant.routing, turn.chat()) {
-            (Routing::React, Some(chat)) => {
+            (Routing::React, Some(chat)) if !is_for_code => {
                 React { chat, tools: &self.tools, skills: &self.skills }.answer(turn, route).await
             }
             _ => direct::answer(turn, route, &self.skills).await,

@@ -79,11 +79,19 @@ impl Searched {
     }
 }
 
-/// A search that code starts. It shows as the same tool.
-pub async fn run(turn: &mut ActiveTurn<'_>, request: Request) -> Result<Searched> {
+/// A search that code starts, which gives passages only if it is at least this sure. It shows as the
+/// same tool.
+pub async fn run(
+    turn: &mut ActiveTurn<'_>,
+    request: Request,
+    least: Confidence,
+) -> Result<Searched> {
     let query = request.question.clone();
     let running = Running::start(turn, NAME, &json!({"query": query}));
-    let searched = silently(turn, request).await.map(|found| add_sources(turn, query, found));
+    let searched = silently(turn, request).await.map(|mut found| {
+        found.hits.retain(|_| found.confidence >= least);
+        add_sources(turn, query, found)
+    });
     running.finish(turn, searched.as_ref().map_or_else(tool::failure, |s| s.outcome.clone()));
     searched
 }

@@ -47,6 +47,11 @@ pub trait Skill: Any + Send + Sync {
         Ok(())
     }
 
+    /// Whether code runs this intent's steps even where a chat model would choose them.
+    fn needs_no_tools_for(&self, _intent: &Intent) -> bool {
+        false
+    }
+
     /// Runs an intent's steps, when no chat model is choosing them.
     async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled>;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::conversation::Conversation;
 use super::teaching::Teacher;
@@ -11,8 +11,9 @@ use crate::llm::Chat;
 use crate::progress::OnProgress;
 use crate::search::{IfBusy, Library, Method};
 use crate::settings::Assistant;
-use crate::skills::usage::Usage;
+use crate::skills::usage::{Overview, Usage};
 use crate::skills::{self, REPORT};
+use crate::text::month::Month;
 use crate::user::UserId;
 
 #[derive(Clone)]
@@ -52,6 +53,13 @@ impl Desk {
     /// Continues the user's latest conversation.
     pub fn conversation(&self, user: UserId, chat: Option<Arc<Chat>>) -> Result<Conversation> {
         Conversation::latest(self.0.clone(), user, chat)
+    }
+
+    pub fn overview(&self, month: Option<Month>) -> Result<Overview> {
+        self.0
+            .skill::<Usage>()
+            .with_context(|| t!("report.unavailable"))?
+            .overview(&self.0.workspace, month)
     }
 
     /// Readies a batch of reports. Returns those with records, and a message for each bad row.

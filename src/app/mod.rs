@@ -23,12 +23,12 @@ pub use teaching::{Teacher, Verdict};
 
 // What those take and give.
 pub use crate::agent::Task;
-pub use crate::export::{Folder, save_as, save_new, transcript};
+pub use crate::export::{Folder, Format, save_as, save_new, transcript};
 pub use crate::knowledge::serve_if_child;
 pub use crate::memory::{ConversationId, Lesson, Listing, Target};
 pub use crate::search::{Findings, IfBusy, Library, Method, Request, Surroundings, evaluation};
 pub use crate::skills::report_task;
-pub use crate::skills::tutor::{Change, Mastery};
+pub use crate::skills::tutor::{Change, Mastery, quiz_task};
 
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 mod builtin;
 mod conduct;
 mod failures;
+mod figures;
 mod memory;
 mod react;
 mod study;

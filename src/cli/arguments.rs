@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
-use crate::app::{Mastery, Method};
+use crate::app::{Format, Mastery, Method};
 use crate::settings::{Flags, Retrieval};
 use crate::text::month::Month;
 
@@ -62,7 +62,7 @@ pub enum EngineCommand {
         /// From the working directory, or from the documents folder
         file: PathBuf,
     },
-    /// Write a usage report, or the tutor's progress report, as Markdown
+    /// Write a usage report, or the tutor's progress report
     #[command(
         after_help = "Examples:\n  zhisao --user 1003 report --month 2026-05\n  zhisao --records usage.xlsx report --all -o reports"
     )]
@@ -186,10 +186,13 @@ pub struct Report {
     /// [default: the current month, or the latest that has a record]
     #[arg(long, value_name = "YYYY-MM")]
     pub month: Option<Month>,
-    /// The file to write, or with --all the folder
+    /// The file to write (.md, .docx or .html), or with --all the folder
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// One report for each user in the records
+    /// The format of the files in a folder
+    #[arg(long, value_enum, default_value_t, ignore_case = true, requires = "output")]
+    pub format: Format,
+    /// One report for each user in the records, and an overview
     #[arg(long, requires = "output")]
     pub all: bool,
 }

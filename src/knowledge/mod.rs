@@ -15,6 +15,7 @@ mod split;
 mod tables;
 mod typed;
 
+pub use columns::Columns;
 pub use entry::{Entry, Field, Part, Shape, without_number};
 pub use formats::Format;
 pub use formats::delimited::rows as delimited_rows;

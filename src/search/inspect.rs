@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::library::Library;
 use super::store::meta;
 use crate::files;
-use crate::knowledge::{self, Contents, Entry, Shape, TableFindings};
+use crate::knowledge::{self, Contents, Entry, Format, Shape, TableFindings};
 use crate::passage::Passage;
 use crate::text::{self, day, locale};
 
@@ -55,6 +55,43 @@ impl Library {
         let name = knowledge::name_within(path.parent().unwrap_or(&path), &path);
         contents.entries.iter_mut().for_each(|entry| entry.passage.file.clone_from(&name));
         Ok(contents)
+    }
+
+    /// The first files, each with its opening heading or else its name. It needs no index.
+    pub fn titles(&self, count: usize) -> Result<Vec<(String, String)>> {
+        let (found, _) = knowledge::scan(&self.corpus, self.links, &self.reader)?;
+        let titled = found.into_iter().take(count).map(|file| {
+            let heading = || {
+                Format::of(&file.path).filter(|format| {
+                    matches!(format, Format::Markdown | Format::Rst | Format::Notebook)
+                })?;
+                let contents =
+                    self.reader.read(&file.path, files::read_at_most(&file.path, 1).ok()?).ok()?;
+                contents
+                    .entries
+                    .first()?
+                    .passage
+                    .section_path()
+                    .first()
+                    .map(|heading| heading.to_string())
+            };
+            let stem = || file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let title =
+                text::excerpt(knowledge::without_number(&heading().unwrap_or_else(stem)), 40);
+            (file.name, title)
+        });
+        Ok(titled.collect())
+    }
+
+    /// Every passage of the files that are wanted, in order.
+    pub fn passages_in(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Passage>> {
+        let mut found = Vec::new();
+        self.index.store().each_file(&mut |file, entries| {
+            if is_wanted(file) {
+                found.extend(entries.iter().map(|(_, entry)| entry.passage.clone()));
+            }
+        })?;
+        Ok(found)
     }
 
     /// How many files are passed over in silence, for each reason.

@@ -51,7 +51,9 @@ pub struct Assistant {
     #[serde(default)]
     pub corrections: Inferences,
     #[serde(default)]
-    pub report: ReportNames,
+    pub report: ReportSettings,
+    /// Its own usage records.
+    pub records: Option<PathBuf>,
     #[serde(default)]
     pub weather: HashMap<Climate, WeatherAdvice>,
 }
@@ -66,12 +68,14 @@ pub enum Routing {
     Intent,
 }
 
-/// How this assistant's usage reports are named.
+/// How this assistant's usage reports are named and made.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ReportNames {
+pub struct ReportSettings {
     pub title: Option<Localized<String>>,
     pub file: Option<Localized<String>>,
+    /// Keys of `config/records.yaml`, laid over that file.
+    pub rules: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq)]

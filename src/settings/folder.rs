@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::assistant::{Assistant, SafetyRule};
+use super::assistant::{Assistant, ReportSettings, SafetyRule};
 use super::inferences::Inferences;
 use super::resources::Resources;
 use super::retrieval::Thresholds;
@@ -32,6 +32,7 @@ struct OwnFile {
     confidence: Option<Thresholds>,
     contact: Option<Localized<String>>,
     corrections: Option<Inferences>,
+    report: Option<ReportSettings>,
 }
 
 pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> {
@@ -53,6 +54,7 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
         confidence: own.confidence.or(general.confidence),
         contact: own.contact.or(general.contact),
         corrections: own.corrections.unwrap_or(general.corrections),
+        report: own.report.unwrap_or(general.report),
         corpus: folder,
         is_folder: true,
         ..general

@@ -43,8 +43,8 @@ pub struct Settings {
     pub user: UserId,
     /// The assistant to start with.
     pub assistant: Assistant,
-    /// As [`Resources::on_disk`] takes it.
-    pub records: PathBuf,
+    /// From `--records`, which overrides every assistant's own.
+    pub records: Option<PathBuf>,
     pub hub: Url,
     pub weather: WeatherService,
     pub color: bool,
@@ -109,10 +109,7 @@ impl Settings {
         if let Some(corpus) = &flags.corpus {
             assistant.corpus = path::absolute(corpus)?;
         }
-        let records = match &flags.records {
-            Some(file) => path::absolute(file)?,
-            None => general.records.clone().unwrap_or_else(|| resources::SAMPLE_RECORDS.into()),
-        };
+        let records = flags.records.as_ref().map(path::absolute).transpose()?;
         Ok(Self {
             user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
             hub: http::parse_url(environment.get("HF_ENDPOINT").unwrap_or(&retrieval.hub))?,

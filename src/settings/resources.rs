@@ -72,12 +72,31 @@ impl Resources {
 
     /// The bundled YAML file with the user's laid over it, key by key.
     pub fn yaml<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let own = self.own_text(name)?;
-        let layers: Vec<&str> = bundled_text(name).into_iter().chain(own.as_deref()).collect();
-        if layers.is_empty() {
-            return Err(self.missing(name));
+        self.yaml_layers(&[name], None)
+    }
+
+    /// Several such files, each laid over those before it, and then `last` over all.
+    pub fn yaml_layers<T: DeserializeOwned>(
+        &self,
+        names: &[&str],
+        last: Option<String>,
+    ) -> Result<T> {
+        let (mut layers, mut blamed) = (Vec::new(), names.first().copied().unwrap_or_default());
+        for name in names {
+            let (bundled, own) = (bundled_text(name).map(str::to_owned), self.own_text(name)?);
+            if bundled.is_none() && own.is_none() {
+                return Err(self.missing(name));
+            }
+            blamed = if own.is_some() { name } else { blamed };
+            layers.extend(bundled.into_iter().chain(own));
         }
-        yaml::parse_layers(&layers).with_context(|| self.invalid(name))
+        let layers: Vec<&str> = layers.iter().chain(&last).map(String::as_str).collect();
+        yaml::parse_layers(&layers).with_context(|| self.invalid(blamed))
+    }
+
+    /// Whether the user has a copy of a file that says something else than the bundled one.
+    pub fn is_edited(&self, name: &str) -> Result<bool> {
+        Ok(self.own_text(name)?.is_some_and(|own| Some(own.as_str()) != bundled_text(name)))
     }
 
     /// The start of a message about a mistake in the user's copy of a file.

@@ -15,7 +15,7 @@ pub fn open_all(workspace: &Workspace) -> Result<Vec<Box<dyn Skill>>> {
     let skills = [
         tutor::Tutor::open(workspace)?.map(boxed),
         Some(boxed(weather::Weather::open(workspace)?)),
-        Some(boxed(usage::Usage::open(workspace))),
+        Some(boxed(usage::Usage::open(workspace)?)),
     ];
     Ok(skills.into_iter().flatten().collect())
 }

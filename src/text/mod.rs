@@ -19,6 +19,7 @@ mod fold;
 pub mod markdown;
 pub mod month;
 mod numerals;
+pub mod period;
 mod prose;
 pub mod range;
 pub mod words;

@@ -15,7 +15,7 @@ use crate::text::{self, small_number, year_number};
 pub struct Month(i32);
 
 impl Month {
-    fn new(year: i32, number: i32) -> Option<Self> {
+    pub fn new(year: i32, number: i32) -> Option<Self> {
         let valid = (1900..=2200).contains(&year) && (1..=12).contains(&number);
         valid.then(|| Self(year * 12 + number - 1))
     }
@@ -35,6 +35,28 @@ impl Month {
     pub fn last_day(self) -> Date {
         let first = Date::new(self.year() as i16, self.number() as i8, 1);
         first.map_or(Date::MAX, Date::last_of_month)
+    }
+
+    pub fn january(self) -> Self {
+        self.plus(1 - self.number())
+    }
+
+    /// The day in a date that this month was parsed from, if it has one.
+    pub fn day_in(self, written: &str) -> Option<u8> {
+        let written: String = written.nfkc().collect();
+        let date = regex!(r"[ T]*[0-9]{1,2}:[0-9].*").replace(&written, "");
+        let mut runs: Vec<&str> =
+            regex!("[0-9]+").find_iter(&date).map(|run| run.as_str()).collect();
+        if let [whole] = runs[..] {
+            return whole.get(6..)?.parse().ok();
+        }
+        runs.remove(
+            runs.iter().position(|run| run.len() == 4).unwrap_or(runs.len().checked_sub(1)?),
+        );
+        if !date.contains(|c: char| c.is_ascii_alphabetic()) {
+            runs.remove(runs.iter().position(|run| run.parse() == Ok(self.number()))?);
+        }
+        runs.first()?.parse().ok()
     }
 
     fn year(self) -> i32 {
@@ -185,6 +207,22 @@ mod tests {
         for spelling in spellings {
             assert_eq!(spelling.parse::<Month>().unwrap().to_string(), "2025-01", "{spelling}");
         }
+    }
+
+    #[test]
+    fn a_date_gives_its_day_and_a_month_gives_none() {
+        let day = |written: &str| written.parse::<Month>().unwrap().day_in(written);
+        let dates = [
+            "2025-01-15",
+            "2025/1/15 8:30",
+            "20250115",
+            "15/01/2025",
+            "1/15/2025",
+            "15-Jan-25",
+            "2025年1月15日",
+        ];
+        assert_eq!(dates.map(day), [Some(15); 7]);
+        assert_eq!(["2025-01", "202501", "Jan-25", "25年1月", "01/2025"].map(day), [None; 5]);
     }
 
     #[test]

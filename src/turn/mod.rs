@@ -13,4 +13,4 @@ pub use dialogue::{Engine, Escalation};
 pub use event::{Event, Listener};
 pub use intent::Intent;
 pub use limits::{check_length, check_message};
-pub use record::{Document, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage};
+pub use record::{Chart, Document, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage};

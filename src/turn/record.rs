@@ -122,9 +122,26 @@ pub struct Usage {
 }
 
 /// A report or note that can be exported.
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Document {
     /// Safe to use as it is.
     pub file_name: String,
     pub markdown: String,
+    /// For the formats that can draw.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub charts: Vec<Chart>,
+}
+
+impl Document {
+    pub fn new(file_name: String, markdown: String) -> Self {
+        Self { file_name, markdown, charts: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Chart {
+    pub name: String,
+    pub unit: String,
+    /// Each month, with its value if it has one.
+    pub points: Vec<(String, Option<f64>)>,
 }

@@ -7,6 +7,7 @@ mod folder;
 mod processes;
 mod promises;
 mod recovery;
+mod reports;
 mod server;
 mod teaching;
 #[cfg(unix)]

@@ -181,14 +181,39 @@ pub fn raw_sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>> {
     let corrupt = || t!("document.corrupt");
     let mut workbook =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).with_context(corrupt)?;
-    let mut sheets = Vec::new();
+    let (mut sheets, mut shown) = (Vec::new(), None);
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.visible == calamine::SheetVisible::Visible {
             let range = workbook.worksheet_range(&sheet.name).with_context(corrupt)?;
             let first_line = range.start().map_or(1, |(row, _)| row + 1);
-            let rows = (first_line..)
-                .zip(range.rows())
-                .map(|(line, cells)| Row::of(Place::line(line), cells.iter().map(raw_text)));
+            let first_column = range.start().map_or(0, |(_, column)| column);
+            // A percentage is stored as a fraction, and only its format tells.
+            let is_fraction =
+                |cell: &Data| matches!(cell, Data::Float(value) if value.fract() != 0.0);
+            if shown.is_none() && range.used_cells().any(|(.., cell)| is_fraction(cell)) {
+                shown = Some(
+                    if bytes.starts_with(b"PK") { xlsx(bytes) } else { xls(bytes) }
+                        .unwrap_or_default(),
+                );
+            }
+            let displayed = shown.iter().flatten().find(|other: &&Sheet| other.name == sheet.name);
+            let text_at = |position: Position, cell: &Data| match (
+                cell,
+                displayed.and_then(|sheet| sheet.cells.get(&position)),
+            ) {
+                (Data::Float(value), Some(shown)) if shown.ends_with('%') => {
+                    format!("{}%", (value * 1e8).round() / 1e6)
+                }
+                _ => raw_text(cell),
+            };
+            let rows = (first_line..).zip(range.rows()).map(|(line, cells)| {
+                Row::of(
+                    Place::line(line),
+                    (first_column..)
+                        .zip(cells)
+                        .map(|(column, cell)| text_at((line - 1, column), cell)),
+                )
+            });
             let rows = rows.filter(|row| row.filled_count() > 0).collect();
             sheets.push((sheet.name, Table { rows, origin: Origin::Sheet }));
         }

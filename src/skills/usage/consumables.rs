@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use serde::Serialize;
 
-use super::item::Item;
+use super::item::{self, Item};
 use super::records::RecordsByMonth;
 use super::rules::{Limit, Rules};
 use super::trend::Series;
@@ -28,6 +28,9 @@ pub struct Consumable {
     pub name: String,
     pub value: String,
     pub note: String,
+    /// In the calendar month before.
+    pub previous: Option<String>,
+    pub change: Option<String>,
     pub urgency: Urgency,
     /// A day if the record counts days; a month if it was worked out from past wear.
     pub runs_out: Option<String>,
@@ -77,8 +80,11 @@ impl Consumable {
             _ if remaining.is_some() || says(&rules.fine_words) => Urgency::Fine,
             _ => Urgency::Unrated,
         };
+        let before =
+            history.get(&month.plus(-1)).map(|(_, record)| item::items(&record.consumables));
+        let (previous, change) = item.compared_with(&before.unwrap_or_default());
         let Item { name, value, note } = item.clone();
-        Self { name, value, note, urgency, runs_out, days_left }
+        Self { name, value, note, previous, change, urgency, runs_out, days_left }
     }
 }
 
@@ -98,7 +104,7 @@ fn remaining(item: &Item) -> Option<Remaining> {
         let is_share = quantity.unit.starts_with('%');
         return is_share.then_some(Remaining::PercentUnused(100.0 - quantity.number));
     }
-    if !regex!("(?i)剩|寿命|life|left|remain").is_match(&item.describe()) {
+    if !regex!("(?i)剩|寿命|余量|life|left|remain").is_match(&item.describe()) {
         return None;
     }
     match quantity.unit.split(' ').next()? {

@@ -20,15 +20,19 @@ pub struct Figures {
     /// The current month, if it has no record and `month` stands in for it.
     pub missing_month: Option<Month>,
     pub home: Vec<String>,
-    pub cleaning: Vec<Metric>,
+    pub metrics: Vec<Metric>,
     pub trends: Vec<Trend>,
+    /// Those of the consumables.
+    pub life_trends: Vec<Trend>,
     /// Most urgent first.
     pub consumables: Vec<Consumable>,
     pub comparison: Vec<String>,
-    /// The cleaning entries that a rule finds fault with.
+    /// The metrics that a rule finds fault with.
     pub problems: Vec<String>,
     #[serde(skip)]
     pub concerns: Vec<Concern>,
+    #[serde(skip)]
+    pub is_packed: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -61,6 +65,7 @@ impl Records {
         };
         Ok(Figures {
             missing_month: (month != wanted).then_some(wanted),
+            is_packed: self.is_packed,
             ..Figures::new(user, history, month, rules)
         })
     }
@@ -69,13 +74,13 @@ impl Records {
 impl Figures {
     fn new(user: &UserId, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
         let (_, record) = &history[&month];
-        let cleaning = item::items(&record.cleaning);
+        let metrics = item::items(&record.metrics);
         let before = history
             .get(&month.plus(-1))
-            .map(|(_, record)| item::items(&record.cleaning))
+            .map(|(_, record)| item::items(&record.metrics))
             .unwrap_or_default();
         let trend = |item: &Item| {
-            Series::of(item, history, month, |record| &record.cleaning)?.trend(&item.name)
+            Series::of(item, history, month, |record| &record.metrics)?.trend(&item.name)
         };
 
         let assess = |item: Item| (Consumable::assess(&item, history, month, rules), item);
@@ -86,16 +91,22 @@ impl Figures {
         });
 
         let home = pieces(&record.features, &['|', '｜', '\n']);
-        let problems: Vec<Concern> = cleaning
-            .iter()
-            .filter_map(|item| first_concern(&rules.problems, item, rules))
-            .collect();
+        let problems: Vec<Concern> =
+            metrics.iter().filter_map(|item| first_concern(&rules.problems, item, rules)).collect();
         Self {
             user: user.clone(),
             month,
             missing_month: None,
-            cleaning: cleaning.iter().map(|item| Metric::new(item, &before)).collect(),
-            trends: cleaning.iter().filter_map(trend).collect(),
+            is_packed: true,
+            metrics: metrics.iter().map(|item| Metric::new(item, &before)).collect(),
+            trends: metrics.iter().filter_map(trend).collect(),
+            life_trends: consumables
+                .iter()
+                .filter_map(|(_, item)| {
+                    Series::of(item, history, month, |record| &record.consumables)?
+                        .trend(&item.name)
+                })
+                .collect(),
             comparison: pieces(&record.comparison, &['\n']),
             problems: problems.iter().map(|problem| problem.subject.clone()).collect(),
             concerns: concerns(problems, &consumables, &home, rules),
@@ -131,7 +142,7 @@ fn concerns(
     if concerns.len() < 2 {
         concerns.extend(of_home.take(1));
     }
-    if concerns.is_empty() {
+    if concerns.is_empty() && !rules.routine_search.is_empty() {
         concerns
             .push(Concern { subject: t!("report.routine"), query: rules.routine_search.clone() });
     }
@@ -153,22 +164,8 @@ fn pieces(cell: &str, separators: &[char]) -> Vec<String> {
 
 impl Metric {
     fn new(item: &Item, month_before: &[Item]) -> Self {
-        let previous = month_before.iter().find(|other| other.name == item.name);
-        let pair = item.quantity().zip(previous.and_then(Item::quantity));
-        let change = pair.filter(|(now, then)| now.compares_with(then)).map(|(now, then)| {
-            let size = item::rounded((now.number - then.number).abs());
-            let amount = if now.unit == "%" {
-                t!("report.points", size = size)
-            } else {
-                format!("{size}{}", now.unit)
-            };
-            match size.as_str() {
-                "0" => t!("report.unchanged"),
-                _ if now.number > then.number => t!("report.rose", amount = amount),
-                _ => t!("report.fell", amount = amount),
-            }
-        });
+        let (previous, change) = item.compared_with(month_before);
         let Item { name, value, note } = item.clone();
-        Self { name, value, note, previous: previous.map(|item| item.value.clone()), change }
+        Self { name, value, note, previous, change }
     }
 }

@@ -51,9 +51,20 @@ impl Item {
         let (_, [prefix, number, unit]) = pattern.captures(&value)?.extract();
         Some(Quantity {
             prefix: prefix.to_owned(),
-            number: number.replace(',', "").parse().ok()?,
+            number: number
+                .replace(',', "")
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())?,
             unit: unit.to_owned(),
         })
+    }
+
+    /// Its value among another month's entries, and its change since.
+    pub fn compared_with(&self, earlier: &[Self]) -> (Option<String>, Option<String>) {
+        let same = earlier.iter().find(|other| other.name == self.name);
+        let pair = self.quantity().zip(same.and_then(Self::quantity));
+        (same.map(|item| item.value.clone()), pair.and_then(|(now, then)| now.change_from(&then)))
     }
 
     /// The entry in one piece, for a sentence.
@@ -71,9 +82,25 @@ impl Quantity {
     pub fn compares_with(&self, other: &Self) -> bool {
         (&self.prefix, &self.unit) == (&other.prefix, &other.unit)
     }
+
+    /// In words. `None` if the two do not compare.
+    pub fn change_from(&self, then: &Self) -> Option<String> {
+        let size = rounded((self.number - then.number).abs());
+        let amount = if self.unit == "%" {
+            t!("report.points", size = size)
+        } else {
+            format!("{size}{}", self.unit)
+        };
+        self.compares_with(then).then(|| match size.as_str() {
+            "0" => t!("report.unchanged"),
+            _ if self.number > then.number => t!("report.rose", amount = amount),
+            _ => t!("report.fell", amount = amount),
+        })
+    }
 }
 
 /// A number without the noise of binary arithmetic.
 pub fn rounded(number: f64) -> String {
-    ((number * 100.0).round() / 100.0).to_string()
+    let scale = if number.abs() < 1.0 { 1e4 } else { 1e2 };
+    ((number * scale).round() / scale + 0.0).to_string()
 }

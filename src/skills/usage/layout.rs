@@ -20,12 +20,18 @@ pub struct Layout {
 impl Layout {
     pub fn new(resources: &Resources, title: &str, figures: &Figures, turn: &Turn) -> Result<Self> {
         let mut values = serde_json::to_value(figures)?;
+        // The name that templates for the packed form know them by.
+        values["cleaning"] = values["metrics"].clone();
         values["title"] = json!(title);
         values["engine"] = json!(turn.engine);
         values["sources"] = turn.sources.iter().map(|hit| template::source(&hit.passage)).collect();
         template::escape(&mut values);
         values["advice"] = json!(ADVICE_MARK);
-        let text = template::fill(resources, "report", &values)?;
+        let text = template::fill(
+            resources,
+            if figures.is_packed { "report" } else { "figures" },
+            &values,
+        )?;
         let (head, tail) = text.split_once(ADVICE_MARK).unwrap_or((&text, ""));
         Ok(Self { head: head.to_owned(), tail: tail.replace(ADVICE_MARK, "") })
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::audit;
 use super::figures::Figures;
 use super::layout::Layout;
+use super::rules::Rules;
 use super::tools::Fetched;
 use crate::agent::{ActiveTurn, search};
 use crate::files;
@@ -30,7 +31,7 @@ pub struct Draft {
 
 impl Draft {
     /// Looks up each of the user's problems, and readies the report's head to lead the advice.
-    pub async fn prepare(turn: &mut ActiveTurn<'_>) -> Result<Self> {
+    pub async fn prepare(turn: &mut ActiveTurn<'_>, rules: &Rules) -> Result<Self> {
         let fetched = fetched(turn);
         let named =
             Month::mentioned_in(&turn.record.question, Month::of(turn.today)).ok().flatten();
@@ -39,8 +40,11 @@ impl Draft {
             .context("a record is fetched before a report is prepared")?;
         let mut advice: Vec<(Vec<&str>, Option<Numbered>)> = Vec::new();
         for concern in &figures.concerns {
-            let source =
-                search::run(turn, Request::new(&concern.query)).await?.passages.into_iter().next();
+            let source = search::run(turn, Request::new(&concern.query), rules.advice_confidence)
+                .await?
+                .passages
+                .into_iter()
+                .next();
             match advice.iter_mut().find(|(_, other)| source.is_some() && *other == source) {
                 Some((subjects, _)) => subjects.push(&concern.subject),
                 None => advice.push((vec![&concern.subject], source)),
@@ -70,13 +74,19 @@ impl Draft {
         let draft = Self {
             figures: figures.clone(),
             brief: turn.resources().prompt("prompts/report_brief.txt", &values)?,
-            quoted_advice: quoted.collect::<Vec<_>>().join("\n"),
+            quoted_advice: quoted
+                .reduce(|all, next| all + "\n" + &next)
+                .unwrap_or_else(|| t!("report.nothing_due")),
         };
         let head = layout(turn, &figures)?.head;
         if !turn.record.reply.contains(&head) {
             turn.preface = head;
         }
         Ok(draft)
+    }
+
+    pub fn needs_advice(&self) -> bool {
+        !self.figures.concerns.is_empty()
     }
 
     /// Checks the advice, which has been shown, and completes the report around it.
@@ -112,7 +122,14 @@ impl Draft {
         let advice: Vec<&str> = advice.lines().filter(|line| !is_repeated(line)).collect();
         let markdown = format!("{head}{}\n\n{ending}", markdown::defuse(advice.join("\n").trim()));
         let markdown = text::printable(&markdown).into_owned();
-        turn.record.document = Some(Document { file_name: file_name(turn, figures), markdown });
+        let charts = figures
+            .trends
+            .iter()
+            .chain(&figures.life_trends)
+            .map(|trend| trend.drawn.clone())
+            .collect();
+        turn.record.document =
+            Some(Document { file_name: file_name(turn, figures), markdown, charts });
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
-//! `config/report.yaml`: which figures are worth advice, and what to look up for each.
+//! `config/records.yaml`: how records are read, which figures are worth advice, and what to look up.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use super::gather::Gather;
 use super::item::Item;
+use crate::passage::Confidence;
+use crate::settings::Assistant;
 use crate::settings::resources::Resources;
 use crate::text::{self, Cues};
 
@@ -11,6 +14,11 @@ use crate::text::{self, Cues};
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub columns: ColumnNames,
+    pub user_words: Cues,
+    pub month_words: Cues,
+    pub ignored_words: Cues,
+    pub life_words: Cues,
+    gather: Vec<GatherRule>,
     pub part_endings: Cues,
     pub replace_now: Limit,
     pub replace_soon: Limit,
@@ -19,14 +27,15 @@ pub struct Rules {
     pub problems: Vec<Rule>,
     pub homes: Vec<Rule>,
     pub routine_search: String,
+    pub advice_confidence: Confidence,
     pub max_advice: usize,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ColumnNames {
-    user: Vec<String>,
-    month: Vec<String>,
+    pub user: Vec<String>,
+    pub month: Vec<String>,
     features: Vec<String>,
     performance: Vec<String>,
     consumables: Vec<String>,
@@ -65,6 +74,13 @@ pub struct Rule {
     search: String,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GatherRule {
+    words: Cues,
+    by: Gather,
+}
+
 /// Something in a record that deserves advice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Concern {
@@ -74,8 +90,27 @@ pub struct Concern {
 }
 
 impl Rules {
-    pub fn load(resources: &Resources) -> Result<Self> {
-        resources.yaml("config/report.yaml")
+    pub fn load(resources: &Resources, assistant: &Assistant) -> Result<Self> {
+        let own = assistant.report.rules.as_ref().map(serde_json::to_string).transpose()?;
+        let stands_alone = own.is_some() || assistant.is_folder || assistant.records.is_some();
+        let files = ["config/records.yaml", "config/report.yaml"];
+        let files = &files[..if stands_alone { 1 } else { 2 }];
+        let general = resources.yaml_layers(files, None)?;
+        own.map_or(Ok(general), |own| {
+            resources
+                .yaml_layers(files, Some(own))
+                .map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+                .with_context(|| t!("records.bad_rules"))
+        })
+    }
+
+    /// How several values of the figure with this name and unit become one.
+    pub fn gather_for(&self, name: &str, unit: &str) -> Gather {
+        let folded = text::fold(&format!("{name} {unit}"));
+        self.gather
+            .iter()
+            .find(|rule| rule.words.are_in(&folded))
+            .map_or(Gather::Sum, |rule| rule.by)
     }
 }
 

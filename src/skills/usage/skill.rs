@@ -1,11 +1,18 @@
 //! How usage reports join a turn, with either engine.
 
-use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
+use serde::Deserialize;
 use serde_json::json;
 
+use super::overview::Overview;
+use super::question::Words;
+use super::reply::Teller;
 use super::report::Draft;
-use super::tools::{EnterReportMode, FetchRecord, Fetched};
+use super::source::Source;
+use super::tools::{EnterReportMode, FETCH_RECORD, FetchRecord, Fetched};
 use crate::agent::model::{self, Request};
 use crate::agent::{
     ActiveTurn, AnyTool, GetCurrentMonth, GetUserId, Handled, Reading, Route, Skill, Tool,
@@ -14,21 +21,44 @@ use crate::agent::{
 use crate::llm::{Message, Reply};
 use crate::net::Failure;
 use crate::settings::Routing;
+use crate::settings::resources::SAMPLE_RECORDS;
 use crate::skills::report::REPORT;
 use crate::text::month::Month;
-use crate::turn::{Intent, Mode};
+use crate::text::{self, day, markdown};
+use crate::turn::{Engine, Intent, Mode};
 use crate::user::UserId;
 
+const FIGURES: Intent = Intent::named("figures");
+/// The name under which a turn keeps the figures that it told.
+const TOLD: &str = "figures";
+const SHORT_FOLLOW_UP_CHARS: usize = 10;
+
 pub struct Usage {
-    fetch: FetchRecord,
+    source: Arc<Source>,
+    words: Words,
     writes_reports: bool,
+    /// Whether a chat model has the tools to make a report. If not, code makes it.
+    has_tools: bool,
+    has_examples: bool,
 }
 
+/// The answer to a question about the user's own figures.
+#[derive(Clone)]
+struct Told(String);
+
 impl Usage {
-    pub fn open(workspace: &Workspace) -> Self {
-        let (assistant, fetch) = (&workspace.assistant, FetchRecord::default());
-        let has_tools = assistant.has(fetch.name()) && assistant.has(EnterReportMode.name());
-        Self { fetch, writes_reports: has_tools && assistant.routing == Routing::React }
+    pub fn open(workspace: &Workspace) -> Result<Self> {
+        let (assistant, settings) = (&workspace.assistant, &workspace.services.settings);
+        let has_tools = assistant.has(FETCH_RECORD) && assistant.has(EnterReportMode.name());
+        let own = settings.records.as_ref().or(assistant.records.as_ref());
+        let path = own.or(settings.general.records.as_ref()).cloned();
+        Ok(Self {
+            source: Arc::new(Source::new(workspace, path.unwrap_or(SAMPLE_RECORDS.into()))?),
+            words: Words::load(workspace.resources())?,
+            writes_reports: (has_tools || own.is_some()) && assistant.routing == Routing::React,
+            has_tools,
+            has_examples: assistant.intents.is_some(),
+        })
     }
 
     /// Those whom a report can be written for, and a message for each row that was left out.
@@ -36,8 +66,39 @@ impl Usage {
         if !self.writes_reports {
             return Ok(Default::default());
         }
-        let (records, _) = self.fetch.records(workspace)?;
+        let (records, _) = self.source.current(workspace)?;
         Ok((records.by_user.keys().cloned().collect(), records.problems.clone()))
+    }
+
+    pub fn overview(&self, workspace: &Workspace, month: Option<Month>) -> Result<Overview> {
+        let ((records, _), current) = (self.source.current(workspace)?, Month::of(day::today()));
+        let month = month.unwrap_or(current);
+        let figures = |user| records.figures(user, month, current, &self.source.rules).ok();
+        Overview::of(records.by_user.keys().filter_map(figures), month)
+    }
+
+    /// `None` unless the message asks for a figure that this user's records have.
+    async fn own_figures(&self, turn: &mut ActiveTurn<'_>) -> Result<Option<Told>> {
+        let (message, current) = (text::fold(&turn.record.question), Month::of(turn.today));
+        let previous = turn
+            .history
+            .turns
+            .last()
+            .filter(|_| text::char_count(&message) <= SHORT_FOLLOW_UP_CHARS);
+        let earlier = previous
+            .and_then(|previous| Vec::deserialize(previous.kept.get(TOLD)?).ok())
+            .unwrap_or_default();
+        if !self.words.may_ask(&message, current, !earlier.is_empty()) {
+            return Ok(None);
+        }
+        // The documents can still answer, and a report or `doctor` names what is wrong with the file.
+        let Ok(records) = self.source.read(turn).await else { return Ok(None) };
+        let Some(history) = records.by_user.get(&turn.owner().user) else { return Ok(None) };
+        let Some(question) = self.words.read(&message, history, earlier, current)? else {
+            return Ok(None);
+        };
+        turn.record.kept.insert(TOLD.to_owned(), json!(question.names));
+        Ok(Some(Told(Teller { history, rules: &self.source.rules, current }.tell(&question))))
     }
 
     /// Runs the known flow directly, with one model request at most.
@@ -53,10 +114,10 @@ impl Usage {
             tool::call(turn, &EnterReportMode, json!({})).await?;
         }
         if let Some(arguments) = wanted {
-            tool::call(turn, &self.fetch, arguments).await?;
+            tool::call(turn, &FetchRecord(self.source.clone()), arguments).await?;
         }
-        let draft = Draft::prepare(turn).await?;
-        if let Some(chat) = turn.chat() {
+        let draft = Draft::prepare(turn, &self.source.rules).await?;
+        if let Some(chat) = turn.chat().filter(|_| draft.needs_advice()) {
             // A report stands alone, and says the same whatever was discussed before.
             turn.history.forget();
             match model::ask(turn, chat, &Request::new(turn, draft.brief.clone())?).await {
@@ -64,6 +125,7 @@ impl Usage {
                 Err(error) => turn.switch_to_builtin(&error.downcast::<Failure>()?),
             }
         }
+        turn.record.engine = Engine::Builtin;
         turn.say(&draft.quoted_advice);
         draft.finish(turn, &draft.quoted_advice)
     }
@@ -72,7 +134,7 @@ impl Usage {
 #[async_trait]
 impl Skill for Usage {
     fn tools(&self) -> Vec<Box<dyn AnyTool>> {
-        vec![Box::new(self.fetch.clone()), Box::new(EnterReportMode)]
+        vec![Box::new(FetchRecord(self.source.clone())), Box::new(EnterReportMode)]
     }
 
     fn intents(&self) -> Vec<Intent> {
@@ -82,11 +144,40 @@ impl Skill for Usage {
     fn claim(&self, reading: &Reading) -> Option<Intent> {
         let month = Month::mentioned_in(reading.message, Month::of(reading.today));
         let is_unclaimed = [Intent::SEARCH, Intent::CHAT].contains(&reading.likeliest);
-        (reading.may_vary(&REPORT) && matches!(month, Ok(Some(_))) && is_unclaimed)
-            .then_some(REPORT)
+        let varies = reading.may_vary(&REPORT) && matches!(month, Ok(Some(_))) && is_unclaimed;
+        let is_asked = || {
+            self.writes_reports
+                && !self.has_examples
+                && self.words.asks_for_report.are_in(&text::fold(reading.message))
+        };
+        (varies || is_asked()).then_some(REPORT)
+    }
+
+    async fn listen(&self, turn: &mut ActiveTurn<'_>, route: &mut Route) -> Result<()> {
+        let wants_whole = self.words.asks_for_report.are_in(&text::fold(&turn.record.question));
+        if self.writes_reports
+            && !wants_whole
+            && turn.record.dialogue.hazard.is_none()
+            && let Some(told) = self.own_figures(turn).await?
+        {
+            turn.scratch.insert(told);
+            *route = Route::to(FIGURES);
+        }
+        Ok(())
+    }
+
+    fn needs_no_tools_for(&self, intent: &Intent) -> bool {
+        *intent == FIGURES || *intent == REPORT && self.writes_reports && !self.has_tools
     }
 
     async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled> {
+        if route.intent == FIGURES {
+            let Told(words) =
+                turn.scratch.remove().context("the figures were worked out in routing")?;
+            turn.say(&markdown::escape_lines(&words));
+            (turn.record.dialogue.answer, turn.record.engine) = (Some(words), Engine::Builtin);
+            return Ok(Handled::Yes);
+        }
         if route.intent != REPORT || !self.writes_reports {
             return Ok(Handled::No);
         }
@@ -98,14 +189,14 @@ impl Skill for Usage {
             return Ok(());
         }
         if turn.scratch.get::<Fetched>().is_some() && turn.scratch.get::<Draft>().is_none() {
-            let draft = Draft::prepare(turn).await?;
+            let draft = Draft::prepare(turn, &self.source.rules).await?;
             if let Some(Message::ToolResult { text, .. }) = request.messages.last_mut() {
                 *text += &format!("\n\n{}", draft.brief);
             }
             turn.scratch.insert(draft);
         }
         // Advice written before the record was even asked for could only be invented.
-        request.is_shown = turn.record.tool_calls.iter().any(|call| call.name == self.fetch.name());
+        request.is_shown = turn.record.tool_calls.iter().any(|call| call.name == FETCH_RECORD);
         Ok(())
     }
 
@@ -127,11 +218,12 @@ impl Skill for Usage {
 
     fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
         let count = || {
-            let (records, _) = self.fetch.records(workspace)?;
+            let (records, _) = self.source.current(workspace)?;
             ensure!(records.problems.is_empty(), records.problems.join("\n"));
             let rows: usize = records.by_user.values().map(|history| history.len()).sum();
             Ok(t!("doctor.record_count", users = records.by_user.len(), rows = rows))
         };
-        workspace.assistant.has(self.fetch.name()).then(|| (t!("doctor.records"), count()))
+        (self.writes_reports || workspace.assistant.has(FETCH_RECORD))
+            .then(|| (t!("doctor.records"), count()))
     }
 }

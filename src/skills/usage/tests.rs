@@ -4,6 +4,7 @@ use super::figures::Figures;
 use super::layout::Layout;
 use super::records::{Records, RecordsFile};
 use super::rules::Rules;
+use crate::knowledge::Columns;
 use crate::testing::Home;
 use crate::text::month::Month;
 use crate::turn::Turn;
@@ -16,11 +17,19 @@ const ROWS: &str = r"1,两居 | 养猫,覆盖率:90%\n日均清扫:40㎡,滤网:
 
 fn read(contents: impl AsRef<[u8]>) -> anyhow::Result<Records> {
     let home = Home::new();
-    Records::read(&home.write("r.csv", contents), &rules().columns)
+    let file = RecordsFile::default();
+    let (records, _) = file.current(&home.write("r.csv", contents), &rules(), &roles())?;
+    drop(file);
+    Ok(std::sync::Arc::into_inner(records).unwrap())
 }
 
 fn rules() -> Rules {
-    Rules::load(&Home::new().settings().resources).unwrap()
+    let settings = Home::new().settings();
+    Rules::load(&settings.resources, &settings.assistant).unwrap()
+}
+
+fn roles() -> Columns {
+    Columns::load(&Home::new().settings().resources, &Default::default()).unwrap()
 }
 
 fn month(written: &str) -> Month {
@@ -114,15 +123,15 @@ fn bad_rows_are_named_by_line_and_the_rest_load() {
 fn a_changed_file_is_read_again() {
     let (home, file) = (Home::new(), RecordsFile::default());
     let path = home.write("r.csv", HEADER);
-    assert_eq!([(); 2].map(|()| file.current(&path, &rules().columns).unwrap().1), [true, false]);
+    assert_eq!([(); 2].map(|()| file.current(&path, &rules(), &roles()).unwrap().1), [true, false]);
     home.write("r.csv", format!("{HEADER}\n{ROWS}"));
-    assert_eq!(file.current(&path, &rules().columns).unwrap().0.by_user.len(), 1);
+    assert_eq!(file.current(&path, &rules(), &roles()).unwrap().0.by_user.len(), 1);
 }
 
 #[test]
 fn changes_trends_and_estimates_are_computed_from_the_months() {
     let march = sample("2025-03", "2025-09").unwrap();
-    let changes: Vec<_> = march.cleaning.iter().map(|metric| metric.change.as_deref()).collect();
+    let changes: Vec<_> = march.metrics.iter().map(|metric| metric.change.as_deref()).collect();
     assert_eq!(changes, [Some("下降 8.5 个百分点"), Some("持平"), None]);
     let parts: Vec<_> = march
         .consumables
@@ -142,7 +151,7 @@ fn changes_trends_and_estimates_are_computed_from_the_months() {
 
     // April has no record, so May is compared with nothing.
     let may = sample("2025-05", "2025-09").unwrap();
-    assert_eq!((may.cleaning[0].change.as_deref(), may.trends[0].chart.as_str()), (None, "▇▆▁·█"));
+    assert_eq!((may.metrics[0].change.as_deref(), may.trends[0].chart.as_str()), (None, "▇▆▁·█"));
 }
 
 #[test]
@@ -168,7 +177,7 @@ fn the_report_of_every_bundled_row_shows_that_rows_figures() {
         .collect();
     assert_eq!(rows.len(), 120);
     let resources = home.settings().resources;
-    let rules = Rules::load(&resources).unwrap();
+    let rules = rules();
     for (at, row) in rows.iter().enumerate() {
         let figures = records
             .figures(&row[0].parse().unwrap(), month(row[5]), month("2027-01"), &rules)
@@ -235,4 +244,60 @@ fn numbers_from_nowhere_are_caught() {
     let prose =
         "1. 覆盖率 88.50%，每 ４５ 天换一次[2]。\n2. 三个月后花 1,200 元，两周一次，45 天。";
     assert_eq!(unsupported_numbers(prose, "88.5% 40㎡ 3个月"), ["45", "1200", "2"]);
+}
+
+const DAILY: &str = "会员号,日期,借阅(册),准时率(%),押金剩余(天),等级,手机号,内部备注
+7,2025-03-20,\"1,200\",80,9,银卡,13800000000,暗号
+7,2025/3/2,3,90%,27,铜卡,13800000000,暗号
+7,2025-02-11,4,,40,铜卡,13800000000,暗号";
+
+#[test]
+fn days_are_gathered_by_a_stated_rule_and_private_columns_are_left_out() {
+    let records = read(DAILY).unwrap();
+    let (_, march) = &records.by_user[&"7".parse().unwrap()][&month("2025-03")];
+    assert_eq!(
+        [&*march.features, &*march.metrics, &*march.consumables],
+        [
+            "等级:银卡\n",
+            "借阅:1203册(2 天的合计)\n准时率:85%(2 天的平均)\n",
+            "押金剩余:9天(2 天的最后一次)\n"
+        ]
+    );
+    let figures = figures(&records, "7", "2025-03", "2025-03").unwrap();
+    assert_eq!(
+        (figures.metrics[0].change.as_deref(), figures.consumables[0].urgency),
+        (Some("上升 1199册"), Urgency::Now)
+    );
+}
+
+#[test]
+fn a_bad_figure_or_day_names_its_line_and_an_ambiguous_column_its_name() {
+    let rows = [
+        "7,2025-03-21,很多,1,1,,,",
+        "7,2025-02-30,1,1,1,,,",
+        "7,2025-03-20,5,80,9,,,",
+        "7,03/04/2025,1,1,1,,,",
+    ];
+    let problems = [
+        t!("records.no_number", name = "借阅", text = "很多"),
+        t!("day.invalid", text = "2025-02-30"),
+        t!("records.conflict", month = "2025-03-20", line = 2),
+        t!("month.ambiguous", text = "03/04/2025"),
+    ];
+    let expected = (5..).zip(problems).map(|(line, problem)| {
+        t!("records.bad_row", file = "r.csv", line = line, problem = problem)
+    });
+    assert_eq!(
+        read(format!("{DAILY}\n{}", rows.join("\n"))).unwrap().problems,
+        expected.collect::<Vec<_>>()
+    );
+    for (header, message) in [
+        (
+            "会员号,客户编号,月份,借阅",
+            t!("records.ambiguous", columns = "会员号、客户编号", key = "user"),
+        ),
+        ("会员号,月份,借阅,借阅", t!("records.twice", name = "借阅")),
+    ] {
+        assert_eq!(read(header).unwrap_err().root_cause().to_string(), message);
+    }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::item::{self, Item, Quantity};
 use super::records::{Record, RecordsByMonth};
 use crate::text::month::Month;
+use crate::turn::Chart;
 
 const MONTHS_SHOWN: i32 = 12;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -25,6 +26,8 @@ pub struct Trend {
     pub to: Month,
     pub lowest: String,
     pub highest: String,
+    #[serde(skip)]
+    pub drawn: Chart,
 }
 
 impl Series {
@@ -60,13 +63,16 @@ impl Series {
             BARS[((0.5 + (value - (lowest + highest) / 2.0) / span) * 7.0).round().clamp(0.0, 7.0)
                 as usize]
         };
-        let chart = (0..=to.since(from)).map(|offset| {
-            let point = self.points.iter().find(|(month, _)| *month == from.plus(offset));
-            point.map_or(NO_RECORD, |(_, value)| bar(*value))
-        });
+        let value_in =
+            |month| self.points.iter().find(|(own, _)| *own == month).map(|(_, value)| *value);
+        let points = (0..=to.since(from))
+            .map(|offset| (from.plus(offset).to_string(), value_in(from.plus(offset))));
+        let drawn =
+            Chart { name: name.to_owned(), unit: self.unit.clone(), points: points.collect() };
+        let chart = drawn.points.iter().map(|(_, value)| value.map_or(NO_RECORD, bar)).collect();
         let [lowest, highest] =
             [lowest, highest].map(|value| format!("{}{}", item::rounded(value), self.unit));
-        Some(Trend { name: name.to_owned(), chart: chart.collect(), from, to, lowest, highest })
+        Some(Trend { name: name.to_owned(), chart, from, to, lowest, highest, drawn })
     }
 
     /// The average fall in a month. Rises are replacements, and do not count.

@@ -20,7 +20,8 @@ pub async fn tell(turn: &mut ActiveTurn<'_>, forecast: &Forecast) -> Result<()> 
     if let Some(advice) = turn.workspace.assistant.weather.get(&climate_of(forecast)) {
         turn.say(advice.advice.get());
         if let Some(question) = &advice.search {
-            let searched = search::run(turn, Request::new(question.get())).await?;
+            let searched =
+                search::run(turn, Request::new(question.get()), Confidence::None).await?;
             let best =
                 searched.passages.first().filter(|_| searched.confidence == Confidence::Found);
             best.inspect(|(number, passage)| turn.quote(*number, passage));

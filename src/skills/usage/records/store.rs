@@ -1,0 +1,27 @@
+//! The records, once read.
+
+use std::collections::BTreeMap;
+
+use crate::text::month::Month;
+use crate::user::UserId;
+
+/// One user's month. Each field holds entries such as `name:value（note）`.
+#[derive(Clone, Debug, Default, Eq, PartialEq)]
+pub struct Record {
+    pub features: Box<str>,
+    pub metrics: Box<str>,
+    pub consumables: Box<str>,
+    pub comparison: Box<str>,
+}
+
+/// One user's records, each with the line that it came from.
+pub type RecordsByMonth = BTreeMap<Month, (u32, Record)>;
+
+#[derive(Debug, Default)]
+pub struct Records {
+    pub by_user: BTreeMap<UserId, RecordsByMonth>,
+    /// One message for each row that was left out.
+    pub problems: Vec<String>,
+    /// Whether they came in the packed form, which has a template of its own.
+    pub is_packed: bool,
+}
