@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use jiff::civil::Date;
+use serde_json::Value;
+use tokio::sync::oneshot;
 
 use super::history::History;
-use super::session::Session;
+use super::session::{Confirmation, Session};
 use super::workspace::Workspace;
 use crate::llm::Chat;
-use crate::memory::{Memory, Owner};
+use crate::memory::{Memory, Owner, SavedTurn, TurnId};
 use crate::net::{Failure, Fault};
 use crate::passage::Passage;
 use crate::settings::resources::Resources;
@@ -38,9 +40,12 @@ impl<'a> ActiveTurn<'a> {
         listener: Listener<'a>,
     ) -> Result<Self> {
         let services = &workspace.services;
-        let recent = session.conversation.map(|id| services.memory.recent(id)).transpose()?;
-        let mut recent = recent.unwrap_or_default();
+        let stored = session.conversation.filter(|_| session.given_history.is_none());
+        let mut recent =
+            stored.map(|id| services.memory.recent(id)).transpose()?.unwrap_or_default();
         recent.saved.retain(|saved| Some(saved.id) != session.replacing);
+        let given = session.given_history.iter().flatten().cloned();
+        recent.saved.extend(given.map(|turn| SavedTurn { id: TurnId::default(), turn }));
         // A scope lasts until the user names another.
         record.dialogue.scope =
             recent.saved.last().map(|last| last.turn.dialogue.scope.clone()).unwrap_or_default();
@@ -120,12 +125,25 @@ impl<'a> ActiveTurn<'a> {
         self.emit(Event::Text(format!("{gap}{preface}{words}")));
     }
 
+    /// Whether the user allows this call. With nobody to ask, they do not.
+    pub async fn confirm(&mut self, tool: &str, arguments: Value) -> bool {
+        let Some(ask) = &self.session.confirmer else { return false };
+        let (verdict, answer) = oneshot::channel();
+        ask(Confirmation { tool: tool.to_owned(), arguments, verdict });
+        answer.await.unwrap_or(false)
+    }
+
     /// Runs slow work where it holds up no other task.
     pub async fn blocking<T: Send + 'static>(
         &mut self,
         work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let workspace = self.workspace.clone();
-        tokio::task::spawn_blocking(move || work(&workspace)).await?
+        let permit = workspace.services.slow_work.clone().acquire_owned().await?;
+        tokio::task::spawn_blocking(move || {
+            let _held = permit;
+            work(&workspace)
+        })
+        .await?
     }
 }

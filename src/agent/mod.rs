@@ -32,7 +32,7 @@ pub use context::{GetCurrentMonth, GetUserId};
 pub use route::{Reading, Route};
 pub use runner::Agent;
 pub use services::Services;
-pub use session::{Session, Task};
+pub use session::{Confirmation, Session, Task};
 pub use skill::{Handled, Skill};
 pub use tool::{AnyTool, NoArguments, Tool};
 pub use workspace::Workspace;

@@ -18,12 +18,15 @@ use crate::turn::{Engine, Intent};
 pub struct React<'a> {
     pub chat: &'a Chat,
     pub tools: &'a [Box<dyn AnyTool>],
+    pub remote_tools: Vec<Box<dyn AnyTool>>,
     pub skills: &'a [Box<dyn Skill>],
 }
 
 impl React<'_> {
     pub async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
-        let Some(question) = search_first(turn, route).await? else { return Ok(()) };
+        let Some(question) = search_first(turn, route, !self.remote_tools.is_empty()).await? else {
+            return Ok(());
+        };
         let mut request = Request::new(turn, question)?;
         let mut calls: Vec<Call> = Vec::new();
         loop {
@@ -63,7 +66,12 @@ impl React<'_> {
     }
 
     fn offered(&self, turn: &ActiveTurn) -> Vec<&dyn AnyTool> {
-        self.tools.iter().map(Box::as_ref).filter(|tool| tool.serves(turn.record.mode)).collect()
+        self.tools
+            .iter()
+            .chain(&self.remote_tools)
+            .map(Box::as_ref)
+            .filter(|tool| tool.serves(turn.record.mode))
+            .collect()
     }
 
     fn specs(&self, turn: &ActiveTurn) -> Result<Vec<ToolSpec>> {
@@ -71,7 +79,10 @@ impl React<'_> {
             turn.resources().yaml("prompts/tools.yaml")?;
         let spec = |tool: &dyn AnyTool| ToolSpec {
             name: tool.listed_name().to_owned(),
-            description: descriptions.remove(tool.listed_name()).unwrap_or_default(),
+            description: descriptions
+                .remove(tool.listed_name())
+                .or_else(|| tool.own_description())
+                .unwrap_or_default(),
             parameters: tool.parameters(),
         };
         Ok(self.offered(turn).into_iter().map(spec).collect())
@@ -98,13 +109,19 @@ impl React<'_> {
 
 /// The user's message, with passages if a search is sure of them, which saves a whole request.
 /// `None` if code has already replied.
-async fn search_first(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Option<String>> {
+async fn search_first(
+    turn: &mut ActiveTurn<'_>,
+    route: &Route,
+    has_remote: bool,
+) -> Result<Option<String>> {
     let message = turn.record.question.clone();
     if route.intent != Intent::SEARCH {
         return Ok(Some(message));
     }
     // If this search fails, so will the model's own, and that one is reported.
     match consult::silently(turn, route).await {
+        // A number that the documents lack may be in the desk's own systems.
+        Ok(advice) if has_remote && advice.findings.unknown.is_some() => Ok(Some(message)),
         Ok(advice) if consult::is_for_code(&advice) => {
             consult::show(turn, route, advice).1.tell(turn);
             turn.record.engine = Engine::Builtin;

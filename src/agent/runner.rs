@@ -74,7 +74,9 @@ impl Agent {
             match memory.save_turn(&session.owner, session.conversation, &turn) {
                 Ok((conversation, id)) => {
                     (session.conversation, saved) = (Some(conversation), Some(id));
-                    summary::start(&self.workspace, conversation, session.chat.clone());
+                    if session.given_history.is_none() {
+                        summary::start(&self.workspace, conversation, session.chat.clone());
+                    }
                 }
                 Err(error) => {
                     let cause = format!("{:#}", memory.explain(error));
@@ -142,7 +144,13 @@ impl Agent {
         let is_for_code = self.skills.iter().any(|skill| skill.needs_no_tools_for(&route.intent));
         let answered = match (self.workspace.assistant.routing, turn.chat()) {
             (Routing::React, Some(chat)) if !is_for_code => {
-                React { chat, tools: &self.tools, skills: &self.skills }.answer(turn, route).await
+                let mut remote_tools = Vec::new();
+                for skill in &self.skills {
+                    remote_tools.extend(skill.remote_tools(turn).await);
+                }
+                React { chat, tools: &self.tools, remote_tools, skills: &self.skills }
+                    .answer(turn, route)
+                    .await
             }
             _ => direct::answer(turn, route, &self.skills).await,
         };

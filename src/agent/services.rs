@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
+use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
 use crate::memory::{ConversationId, Memory};
@@ -18,13 +19,17 @@ pub struct Services {
     pub http: Http,
     pub models: Arc<Models>,
     pub memory: Memory,
+    /// More searches at once than this would only take more memory.
+    pub(super) slow_work: Arc<Semaphore>,
     summaries: Mutex<Summaries>,
 }
 
 impl Services {
     pub fn open(settings: Arc<Settings>, http: Http, models: Arc<Models>) -> Result<Self> {
         let memory = Memory::open(&settings.folders.data)?;
-        Ok(Self { settings, http, models, memory, summaries: Mutex::default() })
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let slow_work = Arc::new(Semaphore::new(cores + 2));
+        Ok(Self { settings, http, models, memory, slow_work, summaries: Mutex::default() })
     }
 
     /// The summaries being written, at most one for each conversation.

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+use tokio::sync::oneshot;
+
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Owner, TurnId};
 use crate::turn::{Engine, Intent, Turn};
@@ -16,6 +19,18 @@ pub struct Session {
     pub chat: Option<Arc<Chat>>,
     /// A saved turn that is being answered again, and so is left out of the history.
     pub replacing: Option<TurnId>,
+    /// What came before, where the client keeps that and the stored turns are not read.
+    pub given_history: Option<Vec<Turn>>,
+    /// `None` if there is nobody to ask.
+    pub confirmer: Option<Arc<dyn Fn(Confirmation) + Send + Sync>>,
+}
+
+/// A call that waits for a person's leave. Dropping it refuses.
+#[derive(Debug)]
+pub struct Confirmation {
+    pub tool: String,
+    pub arguments: Value,
+    pub verdict: oneshot::Sender<bool>,
 }
 
 impl Session {

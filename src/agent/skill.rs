@@ -29,6 +29,11 @@ pub trait Skill: Any + Send + Sync {
         Vec::new()
     }
 
+    /// Those that are served elsewhere, and known only once their server has been asked.
+    async fn remote_tools(&self, _turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        Vec::new()
+    }
+
     /// Those that it can carry out for this assistant. The router learns no others.
     fn intents(&self) -> Vec<Intent>;
 

@@ -29,6 +29,11 @@ pub trait Tool: Send + Sync + 'static {
         arguments: Self::Arguments,
     ) -> Result<Self::Output>;
 
+    /// For a tool that no file here describes: what it does, and the schema of its arguments.
+    fn own_spec(&self) -> Option<(String, Value)> {
+        None
+    }
+
     fn is_offered_in(&self, mode: Mode) -> bool {
         mode == Mode::Service
     }
@@ -77,6 +82,7 @@ pub async fn call<T: Tool>(
 pub trait AnyTool: Send + Sync {
     fn listed_name(&self) -> &str;
     fn serves(&self, mode: Mode) -> bool;
+    fn own_description(&self) -> Option<String>;
     fn parameters(&self) -> Value;
     /// Returns what the model is told, which may be an error.
     async fn call_for_model(&self, turn: &mut ActiveTurn<'_>, arguments: Value) -> String;
@@ -92,7 +98,14 @@ impl<T: Tool> AnyTool for T {
         self.is_offered_in(mode)
     }
 
+    fn own_description(&self) -> Option<String> {
+        self.own_spec().map(|(description, _)| description)
+    }
+
     fn parameters(&self) -> Value {
+        if let Some((_, schema)) = self.own_spec() {
+            return schema;
+        }
         let settings = SchemaSettings::draft07().with(|settings| settings.meta_schema = None);
         let mut schema = settings.into_generator().into_root_schema_for::<T::Arguments>();
         schema.remove("title");

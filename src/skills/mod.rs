@@ -1,5 +1,6 @@
 //! What assistants can do beyond answering from their documents: one folder for each ability.
 
+mod remote;
 mod report;
 pub mod tutor;
 pub mod usage;
@@ -16,6 +17,7 @@ pub fn open_all(workspace: &Workspace) -> Result<Vec<Box<dyn Skill>>> {
         tutor::Tutor::open(workspace)?.map(boxed),
         Some(boxed(weather::Weather::open(workspace)?)),
         Some(boxed(usage::Usage::open(workspace)?)),
+        remote::Remote::open(workspace).map(boxed),
     ];
     Ok(skills.into_iter().flatten().collect())
 }

@@ -63,7 +63,7 @@ impl Backend {
             application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
             application: application.clone(),
-            conversation: desk.conversation(settings.user.clone(), chat)?.at_terminal(),
+            conversation: seated(desk.conversation(settings.user.clone(), chat)?, updates),
             current: keep_indexed(desk, updates),
             others: HashMap::new(),
             updates: updates.clone(),
@@ -170,7 +170,7 @@ impl Backend {
 
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
         self.conversation =
-            self.current.desk.conversation(user, self.conversation.chat())?.at_terminal();
+            seated(self.current.desk.conversation(user, self.conversation.chat())?, &self.updates);
         self.show_conversation()
     }
 
@@ -220,4 +220,11 @@ fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
             News::Failed(error) => Update::Failed(format!("{error:#}")),
         });
     })
+}
+
+fn seated(conversation: Conversation, updates: &UnboundedSender<Update>) -> Conversation {
+    let updates = updates.clone();
+    conversation
+        .at_terminal()
+        .confirming_by(move |asked| drop(updates.send(Update::Confirm(asked))))
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crossterm::event::KeyEvent;
 
 use crate::app::{
-    ConversationId, Gap, Listing, Mastery, Profile, Stats, Surroundings, Task, Verdict, Worker,
+    Confirmation, ConversationId, Gap, Listing, Mastery, Profile, Stats, Surroundings, Task,
+    Verdict, Worker,
 };
 use crate::passage::Passage;
 use crate::progress::Progress;
@@ -43,6 +44,7 @@ pub enum Update {
     /// For the gap with this first wording.
     Closest(String, Vec<Passage>),
     Stats(Stats),
+    Confirm(Confirmation),
     /// Stays in the transcript.
     Notice(String),
     Failed(String),

@@ -375,3 +375,23 @@ fn each_gap_is_settled_with_one_key_or_one_typed_answer() {
     assert_eq!(verdict(send(&mut app, "有的。")), ("乙".into(), Verdict::Answer("有的。".into())));
     assert_eq!(verdict(press(&mut app, KeyCode::Char('0'))), ("丙".into(), Verdict::Dismiss));
 }
+
+#[test]
+fn only_control_y_allows_a_call() {
+    let control_y = KeyEvent::new(KeyCode::Char('y'), KeyModifiers::CONTROL);
+    for (last, expected) in [(control_y, true), (KeyCode::Esc.into(), false)] {
+        let (mut app, (verdict, mut answer)) =
+            (new_app("support"), tokio::sync::oneshot::channel());
+        let asked = crate::app::Confirmation {
+            tool: "cancel".into(),
+            arguments: json!({"id": "A7"}),
+            verdict,
+        };
+        tell(&mut app, Update::Confirm(asked));
+        press(&mut app, KeyCode::Char('y'));
+        press(&mut app, KeyCode::Enter);
+        assert!(answer.try_recv().is_err() && screen(&mut app, 80, 24).contains("A7"));
+        app.update(Input::Key(last));
+        assert_eq!((answer.try_recv(), app.overlay.is_none()), (Ok(expected), true));
+    }
+}

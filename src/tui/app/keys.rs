@@ -13,6 +13,10 @@ use crate::{text, turn};
 impl App {
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
         self.flash = None;
+        if self.confirming.is_some() {
+            self.press_on_confirmation(key);
+            return None;
+        }
         if let (Some(Overlay::Gaps(gaps)), KeyCode::Esc) = (&mut self.overlay, key.code)
             && gaps.draft.take().is_some()
         {
@@ -43,7 +47,23 @@ impl App {
         None
     }
 
+    /// No plain key allows a call, since the user may have been typing when it was asked for.
+    fn press_on_confirmation(&mut self, key: KeyEvent) {
+        let is_allowed = match (key.modifiers, key.code) {
+            (KeyModifiers::CONTROL, KeyCode::Char('y')) => true,
+            (KeyModifiers::CONTROL, KeyCode::Char('c')) | (_, KeyCode::Esc) => false,
+            (_, KeyCode::Up) => return self.scroll(-1),
+            (_, KeyCode::Down) => return self.scroll(1),
+            _ => return,
+        };
+        self.overlay = None;
+        let _ = self.confirming.take().map(|verdict| verdict.send(is_allowed));
+    }
+
     pub(super) fn paste(&mut self, pasted: &str) -> Option<Action> {
+        if self.confirming.is_some() {
+            return None;
+        }
         let count = text::char_count(pasted) + text::char_count(&self.editor.text());
         if let Err(too_long) = turn::check_length(count) {
             self.flash = Some(too_long.to_string());

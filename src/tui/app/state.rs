@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jiff::civil::Date;
+use tokio::sync::oneshot;
 
-use crate::app::{Listing, Profile, Task, Worker};
+use crate::app::{Confirmation, Listing, Profile, Task, Worker};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::text::day;
@@ -47,6 +48,8 @@ pub struct App {
     pub(super) providers: Vec<(String, String)>,
     pub(super) assistants: Vec<String>,
     pub(super) last_task: Option<Task>,
+    /// Takes the verdict on the call that the page in view describes.
+    pub(super) confirming: Option<oneshot::Sender<bool>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +108,7 @@ impl App {
                 .collect(),
             assistants: settings.assistant_names(),
             last_task: None,
+            confirming: None,
         }
     }
 
@@ -149,6 +153,12 @@ impl App {
                     Body::Sections(stats.sections()),
                 )))
             }
+            Update::Confirm(Confirmation { tool, arguments, verdict }) => {
+                let body = Body::Sections(vec![(t!("page.arguments"), format!("{arguments:#}"))]);
+                self.overlay =
+                    Some(Overlay::Page(Page::new(t!("confirm.title", tool = tool), body)));
+                self.confirming = Some(verdict);
+            }
             Update::Notice(notice) => self.announce(Entry::Notice(notice)),
             Update::Failed(failure) => self.announce(Entry::Failure(failure)),
             Update::Flash(flash) => self.flash = Some(flash),
@@ -173,6 +183,9 @@ impl App {
         };
         self.transcript.apply(event);
         if let Event::Finished(turn) = event {
+            if self.confirming.take().is_some() {
+                self.overlay = None;
+            }
             if turn.engine == Engine::Builtin
                 && turn.error.is_none()
                 && self.transcript.is_following()

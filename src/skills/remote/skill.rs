@@ -1,0 +1,87 @@
+//! How the desk's own systems join a turn. Only a chat model calls them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use async_trait::async_trait;
+
+use super::server::Server;
+use super::tool::{Answered, RemoteTool};
+use crate::agent::model::Request;
+use crate::agent::{ActiveTurn, AnyTool, Handled, Route, Skill, Workspace};
+use crate::llm::Reply;
+use crate::text::{locale, markdown};
+use crate::turn::{Intent, Outcome};
+
+pub struct Remote(Vec<Arc<Server>>);
+
+impl Remote {
+    /// `None` for an assistant with no servers. None is started yet.
+    pub fn open(workspace: &Workspace) -> Option<Self> {
+        let servers = workspace.assistant.mcp.iter();
+        let servers: Vec<_> = servers
+            .map(|(name, config)| Arc::new(Server::new(name, config, &workspace.services)))
+            .collect();
+        (!servers.is_empty()).then_some(Self(servers))
+    }
+}
+
+#[async_trait]
+impl Skill for Remote {
+    async fn remote_tools(&self, turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        let listings = futures::future::join_all(self.0.iter().map(|server| server.tools())).await;
+        let mut tools: Vec<Box<dyn AnyTool>> = Vec::new();
+        for ((position, server), listing) in (1..).zip(&self.0).zip(listings) {
+            match listing {
+                Ok(served) => tools.extend(
+                    served
+                        .iter()
+                        .map(|tool| Box::new(RemoteTool::new(server, position, tool)) as _),
+                ),
+                Err(error) => turn.notify(format!("{error:#}")),
+            }
+        }
+        tools
+    }
+
+    fn intents(&self) -> Vec<Intent> {
+        Vec::new()
+    }
+
+    async fn answer(&self, _: &mut ActiveTurn<'_>, _: &Route) -> Result<Handled> {
+        Ok(Handled::No)
+    }
+
+    /// That the documents lacked the answer is then no failure.
+    async fn after_reply(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        _: &Request,
+        reply: &Reply,
+    ) -> Result<()> {
+        if turn.scratch.get::<Answered>().is_some() && turn.record.outcome == Outcome::Ok {
+            turn.record.dialogue.failures = 0;
+            turn.record.dialogue.answer = Some(markdown::to_plain(&reply.text));
+        }
+        Ok(())
+    }
+
+    fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
+        let line = |server: &Arc<Server>| {
+            let tools = workspace.services.http.block_on(server.tools())?;
+            anyhow::Ok(format!(
+                "{}: {}",
+                server.name,
+                locale::list(tools.iter().map(|tool| &tool.name))
+            ))
+        };
+        let lines: Vec<Result<String>> = self.0.iter().map(line).collect();
+        let is_well = lines.iter().all(Result::is_ok);
+        let text = lines
+            .into_iter()
+            .map(|line| line.unwrap_or_else(|error| format!("{error:#}")))
+            .collect::<Vec<_>>()
+            .join("\n");
+        Some(("MCP".to_owned(), if is_well { Ok(text) } else { Err(anyhow::Error::msg(text)) }))
+    }
+}

@@ -1,0 +1,110 @@
+//! One of a server's tools, as a model is offered it.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use async_trait::async_trait;
+use rmcp::model::{self, CallToolRequestParams};
+use serde_json::{Map, Value, json};
+
+use super::server::{self, Server};
+use crate::agent::{ActiveTurn, Tool};
+use crate::settings::Binding;
+use crate::text;
+
+const MAX_RESULT_CHARS: usize = 8000;
+const MAX_DESCRIPTION_CHARS: usize = 1000;
+/// Providers refuse a longer name.
+const MAX_NAME_CHARS: usize = 64;
+
+/// Marks a turn in which one of the desk's systems has answered.
+#[derive(Clone)]
+pub struct Answered;
+
+pub struct RemoteTool {
+    name: String,
+    server: Arc<Server>,
+    served: model::Tool,
+}
+
+impl RemoteTool {
+    /// `position` stands in for a server's name that providers would not take.
+    pub fn new(server: &Arc<Server>, position: usize, served: &model::Tool) -> Self {
+        let is_plain = regex!("^[A-Za-z0-9_-]{1,20}$").is_match(&server.name);
+        let prefix = if is_plain { server.name.clone() } else { format!("mcp{position}") };
+        let name = format!("{prefix}_{}", regex!("[^A-Za-z0-9_-]").replace_all(&served.name, "_"));
+        Self {
+            name: text::first_chars(&name, MAX_NAME_CHARS).to_owned(),
+            server: server.clone(),
+            served: served.clone(),
+        }
+    }
+}
+
+#[async_trait]
+impl Tool for RemoteTool {
+    type Arguments = Map<String, Value>;
+    type Output = String;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn own_spec(&self) -> Option<(String, Value)> {
+        let (mut schema, bind) = (json!(*self.served.input_schema), &self.server.config.bind);
+        if let Some(Value::Array(required)) = schema.get_mut("required") {
+            required.retain(|name| name.as_str().is_none_or(|name| !bind.contains_key(name)));
+        }
+        let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
+        properties.retain(|name, _| !bind.contains_key(name));
+        schema["properties"] = properties.into();
+        let description = self.served.description.as_deref().unwrap_or_default();
+        Some((text::excerpt(description, MAX_DESCRIPTION_CHARS), schema))
+    }
+
+    async fn run(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        mut arguments: Self::Arguments,
+    ) -> Result<String> {
+        let config = &self.server.config;
+        for (name, Binding::User) in &config.bind {
+            arguments.retain(|given, _| !given.eq_ignore_ascii_case(name));
+            if server::takes(&self.served, name) {
+                let user = turn.owner().user.as_str();
+                let wants_number =
+                    self.served.input_schema["properties"][name]["type"] == "integer";
+                // 007 and 7 are two users.
+                let number = user
+                    .parse::<u64>()
+                    .ok()
+                    .filter(|number| wants_number && number.to_string() == user);
+                arguments.insert(name.clone(), number.map_or(json!(user), |number| json!(number)));
+            }
+        }
+        let needs_leave = config.confirm.iter().any(|name| self.served.name == *name);
+        ensure!(
+            !needs_leave || turn.confirm(&self.name, json!(arguments)).await,
+            t!("remote.unconfirmed")
+        );
+
+        let result = self
+            .server
+            .call(CallToolRequestParams::new(self.served.name.clone()).with_arguments(arguments))
+            .await?;
+        let texts: Vec<&str> = result
+            .content
+            .iter()
+            .filter_map(|block| Some(block.as_text()?.text.as_str()))
+            .collect();
+        let whole = match &result.structured_content {
+            Some(value) if texts.is_empty() => value.to_string(),
+            _ => texts.join("\n"),
+        };
+        let mut told = text::printable(text::first_chars(&whole, MAX_RESULT_CHARS)).into_owned();
+        told.extend(whole.chars().nth(MAX_RESULT_CHARS).map(|_| t!("remote.cut")));
+        ensure!(result.is_error != Some(true), told);
+        turn.scratch.insert(Answered);
+        Ok(told)
+    }
+}
