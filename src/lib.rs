@@ -9,6 +9,7 @@ mod text;
 
 // Front ends: only they touch the terminal.
 mod cli;
+mod serve;
 mod tui;
 
 // Each of these imports only from those below it; `tests/layers.rs` holds them to that.

@@ -1,5 +1,6 @@
 //! The unit of retrieval and citation, and how far a search can be trusted.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{self, markdown};
@@ -7,7 +8,9 @@ use crate::text::{self, markdown};
 /// The name under which the answers that a desk typed are indexed.
 pub const TAUGHT_FILE: &str = "(taught)";
 
-#[derive(Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(
+    Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
+)]
 pub struct Passage {
     /// Relative to the corpus, with `/` between folders.
     pub file: String,
@@ -22,7 +25,9 @@ pub struct Passage {
 }
 
 /// Each is counted from 1, where the format has it.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
+)]
 pub struct Place {
     /// Or the row of a sheet.
     pub line: Option<u32>,
@@ -108,7 +113,9 @@ pub fn without_marker(line: &str) -> &str {
     &line[marker.map_or(0, |marker| marker.end())..]
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Confidence {
     /// The documents do not cover the question.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
-use super::profile::Profiles;
+use super::profile::{Profile, Profiles};
 use super::teaching::Teacher;
-use crate::agent::{Agent, Session, Task};
+use crate::agent::{Agent, Confirmation, Session, Task};
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Listing, Memory, Owner, SavedTurn};
 use crate::turn::{Engine, Listener, Outcome, Turn};
@@ -24,6 +25,18 @@ pub struct Conversation {
     is_trusted: bool,
 }
 
+/// What is stored about a user.
+#[derive(JsonSchema, Serialize)]
+pub struct Inspection {
+    user_id: UserId,
+    assistant: String,
+    /// In the latest conversation.
+    message_count: usize,
+    summary: String,
+    profile: Profile,
+    conversations: Vec<Listing>,
+}
+
 #[derive(Eq, PartialEq)]
 pub enum Retried {
     Replaced,
@@ -35,13 +48,32 @@ impl Conversation {
     pub(super) fn latest(agent: Arc<Agent>, user: UserId, chat: Option<Arc<Chat>>) -> Result<Self> {
         let owner = Owner { user, assistant: agent.workspace.assistant.name.clone() };
         let conversation = agent.workspace.services.memory.latest_conversation(&owner)?;
-        let session = Session { owner, conversation, chat, replacing: None };
+        let session = Session {
+            owner,
+            conversation,
+            chat,
+            replacing: None,
+            given_history: None,
+            confirmer: None,
+        };
         Ok(Self { agent, session, last_turn: None, is_trusted: false })
     }
 
     /// For the person at the terminal. Anyone else's pick is only a suggestion among the gaps.
     pub fn at_terminal(self) -> Self {
         Self { is_trusted: true, ..self }
+    }
+
+    /// Without this, a tool that needs a person's leave is refused.
+    pub fn confirming_by(mut self, ask: impl Fn(Confirmation) + Send + Sync + 'static) -> Self {
+        self.session.confirmer = Some(Arc::new(ask));
+        self
+    }
+
+    /// For a client that keeps the history itself. New turns are still saved.
+    pub fn following(mut self, id: Option<ConversationId>, earlier: Vec<Turn>) -> Self {
+        (self.session.conversation, self.session.given_history) = (id, Some(earlier));
+        self
     }
 
     /// `None` starts a new one.
@@ -160,18 +192,17 @@ impl Conversation {
         Profiles { agent: &self.agent, owner: &self.session.owner }
     }
 
-    /// What is stored about the user, as `inspect` prints it.
-    pub fn inspect(&self) -> Result<Value> {
+    pub fn inspect(&self) -> Result<Inspection> {
         let conversations = self.list("")?;
         let recent = self.id().map(|id| self.memory().recent(id)).transpose()?;
-        Ok(json!({
-            "user_id": self.user(),
-            "assistant": self.session.owner.assistant,
-            "message_count": conversations.first().map_or(0, |latest| latest.message_count),
-            "summary": recent.unwrap_or_default().summary,
-            "profile": self.profiles().read()?,
-            "conversations": conversations,
-        }))
+        Ok(Inspection {
+            user_id: self.user().clone(),
+            assistant: self.session.owner.assistant.clone(),
+            message_count: conversations.first().map_or(0, |latest| latest.message_count),
+            summary: recent.unwrap_or_default().summary,
+            profile: self.profiles().read()?,
+            conversations,
+        })
     }
 
     fn memory(&self) -> &Memory {

@@ -14,6 +14,7 @@ use crate::settings::Assistant;
 use crate::skills::usage::{Overview, Usage};
 use crate::skills::{self, REPORT};
 use crate::text::month::Month;
+use crate::turn::{Dialogue, Intent, Turn};
 use crate::user::UserId;
 
 #[derive(Clone)]
@@ -53,6 +54,23 @@ impl Desk {
     /// Continues the user's latest conversation.
     pub fn conversation(&self, user: UserId, chat: Option<Arc<Chat>>) -> Result<Conversation> {
         Conversation::latest(self.0.clone(), user, chat)
+    }
+
+    /// An exchange that is known only by its words, as a turn that a follow-up can continue.
+    pub fn turn_from(&self, question: &str, reply: &str, scope: &[String]) -> Result<Turn> {
+        let scope =
+            self.library().catalog()?.names(&self.library().read_scope(question, scope)?.scopes);
+        let query = Some(question.to_owned());
+        let dialogue = Dialogue { topic: query.clone(), scope, ..Dialogue::default() };
+        let (question, reply) = (question.to_owned(), reply.to_owned());
+        Ok(Turn {
+            question,
+            reply,
+            intent: Some(Intent::SEARCH),
+            query,
+            dialogue,
+            ..Turn::default()
+        })
     }
 
     pub fn overview(&self, month: Option<Month>) -> Result<Overview> {

@@ -13,7 +13,7 @@ mod teaching;
 
 pub use application::Application;
 pub use checkup::check_up;
-pub use conversation::{Conversation, Retried};
+pub use conversation::{Conversation, Inspection, Retried};
 pub use desk::Desk;
 pub use gaps::Group as Gap;
 pub use indexer::{Indexer, News, Worker};
@@ -22,9 +22,10 @@ pub use stats::Stats;
 pub use teaching::{Teacher, Verdict};
 
 // What those take and give.
-pub use crate::agent::Task;
+pub use crate::agent::{Confirmation, Task};
 pub use crate::export::{Folder, Format, save_as, save_new, transcript};
 pub use crate::knowledge::serve_if_child;
+pub use crate::llm::Chat;
 pub use crate::memory::{ConversationId, Lesson, Listing, Target};
 pub use crate::search::{Findings, IfBusy, Library, Method, Request, Surroundings, evaluation};
 pub use crate::skills::report_task;

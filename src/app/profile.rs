@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::agent::Agent;
@@ -9,9 +10,10 @@ use crate::memory::{Memory, Owner};
 use crate::skills::tutor::{Change, Mastery, Progress, Tutor};
 use crate::skills::weather;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Profile {
     pub city: Option<String>,
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
     pub topics: IndexMap<String, Mastery>,
 }
 

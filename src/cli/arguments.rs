@@ -108,6 +108,13 @@ pub enum EngineCommand {
     Eval(Eval),
     /// Check the config, provider, models, index and records
     Doctor,
+    /// Answer over HTTP, also in the shape of OpenAI's chat route
+    #[command(after_help = "Any address that is not loopback needs ZHISAO_SERVE_TOKEN.")]
+    Serve {
+        /// Port 0 picks one
+        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8001")]
+        listen: String,
+    },
     /// Serve search and reports to other agents over MCP, on standard input and output
     Mcp,
 }

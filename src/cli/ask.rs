@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::io::{self, IsTerminal};
+use std::thread;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -11,8 +13,8 @@ use tokio_util::sync::CancellationToken;
 use super::arguments::Ask;
 use super::context::{Context, Status, conclude};
 use super::{console, lines};
-use crate::app::{Conversation, Task};
-use crate::turn::{Engine, Event, Outcome, Turn};
+use crate::app::{Confirmation, Conversation, Task};
+use crate::turn::{Engine, Event, Outcome, Reply, Turn};
 use crate::user::UserId;
 
 #[derive(Deserialize)]
@@ -42,19 +44,19 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
                 Entry::Vacant(new) => new.insert(open(user)?),
             };
             let (task, cancel) = (Task::message(&message), CancellationToken::new());
-            Ok(to_json(&context.runtime.block_on(conversation.send(&task, &cancel, &mut |_| {}))))
+            Ok(to_json(context.runtime.block_on(conversation.send(&task, &cancel, &mut |_| {}))))
         };
         let engine = chat.as_ref().map_or(Engine::Builtin, |chat| chat.engine());
         lines::answer_each(answer, |error| {
             let (outcome, error, engine) = (Outcome::Error, Some(error), engine.clone());
-            to_json(&Turn { outcome, error, engine, ..Turn::default() })
+            to_json(Turn { outcome, error, engine, ..Turn::default() })
         })
     } else {
-        stream(
-            context,
-            open(app.settings.user.clone())?.at_terminal(),
-            &lines::message(&options.text)?,
-        )
+        let mut conversation = open(app.settings.user.clone())?.at_terminal();
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            conversation = conversation.confirming_by(confirm);
+        }
+        stream(context, conversation, &lines::message(&options.text)?)
     };
     context.runtime.block_on(app.finish());
     status
@@ -96,26 +98,15 @@ fn stream(context: &Context, mut conversation: Conversation, message: &str) -> R
     Ok(conclude(&turn))
 }
 
-fn to_json(turn: &Turn) -> Value {
-    let calls = turn.tool_calls.iter().map(|call| {
-        json!({"name": call.name, "arguments": call.arguments, "ok": call.outcome.as_ref().is_some_and(|outcome| outcome.ok)})
+fn to_json(turn: Turn) -> Value {
+    json!(Reply::from(turn))
+}
+
+/// Asks the person at the terminal before a tool that needs their leave.
+fn confirm(Confirmation { tool, arguments, verdict }: Confirmation) {
+    thread::spawn(move || {
+        console::tell(&t!("confirm.at_prompt", tool = tool, arguments = format!("{arguments:#}")));
+        let typed = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        let _ = verdict.send(["y", "yes"].contains(&typed.trim().to_lowercase().as_str()));
     });
-    json!({
-        "reply": turn.reply,
-    "answer": turn.dialogue.answer,
-    "choices": turn.dialogue.choices,
-    "escalate": turn.dialogue.escalation.is_some(),
-    "scope": turn.dialogue.scope,
-        "outcome": turn.outcome,
-        "error": turn.error,
-        "engine": turn.engine,
-        "intent": turn.intent,
-        "query": turn.query,
-        "mode": turn.mode,
-        "confidence": turn.confidence,
-        "tool_calls": calls.collect::<Vec<_>>(),
-        "sources": turn.sources.iter().map(|hit| &hit.passage).collect::<Vec<_>>(),
-        "notices": turn.notices,
-        "usage": turn.usage,
-    })
 }

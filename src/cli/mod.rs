@@ -12,6 +12,7 @@ mod lines;
 mod mcp;
 mod report;
 mod search;
+mod serve;
 mod teach;
 mod users;
 
@@ -92,6 +93,7 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Restore { file } => users::restore(context, &file),
         EngineCommand::Eval(options) => eval::run(context, &options),
         EngineCommand::Doctor => doctor::run(context),
+        EngineCommand::Serve { listen } => serve::run(context, &listen),
         EngineCommand::Mcp => mcp::run(context),
     }
 }

@@ -71,8 +71,8 @@ fn run_of<'a>(node: &'a AstNode<'a>) -> Option<Run> {
         _ => return None,
     });
     Some(node.ancestors().take(MAX_DEPTH).fold(run, |run, above| match above.data().value {
-        NodeValue::Strong => run.bold(),
-        NodeValue::Emph => run.italic(),
+        NodeValue::Strong(_) => run.bold(),
+        NodeValue::Emph(_) => run.italic(),
         _ => run,
     }))
 }

@@ -20,7 +20,7 @@ pub use entry::{Entry, Field, Part, Shape, without_number};
 pub use formats::Format;
 pub use formats::delimited::rows as delimited_rows;
 pub use formats::workbook::raw_sheets;
-pub use grid::{Cell, Row};
+pub use grid::Row;
 pub use isolate::serve_if_child;
 pub use reader::{Contents, MAX_FILE_MEGABYTES, Reader};
 pub use scan::{FoundFile, Links, Skipped, left_out, name_within, scan};

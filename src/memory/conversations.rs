@@ -3,12 +3,13 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::database::{Memory, Owner};
 use crate::turn::Turn;
 
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize, JsonSchema)]
 pub struct ConversationId(i64);
 
 #[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
@@ -21,11 +22,12 @@ pub struct SavedTurn {
 }
 
 /// A conversation as a list shows it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Listing {
     pub id: ConversationId,
     /// Its first question.
     pub title: String,
+    #[schemars(with = "String")]
     pub updated_at: Timestamp,
     pub message_count: usize,
 }

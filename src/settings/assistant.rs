@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::inferences::Inferences;
+use super::remote::RemoteServer;
 use super::retrieval::Thresholds;
 use crate::settings::resources::Resources;
 use crate::text::locale::Localized;
@@ -52,6 +53,8 @@ pub struct Assistant {
     pub corrections: Inferences,
     #[serde(default)]
     pub report: ReportSettings,
+    #[serde(default)]
+    pub mcp: IndexMap<String, RemoteServer>,
     /// Its own usage records.
     pub records: Option<PathBuf>,
     #[serde(default)]
@@ -144,6 +147,7 @@ impl Assistant {
 
     fn validate(&self, resources: &Resources) -> Result<()> {
         resources.text(&self.prompts.system)?;
+        self.mcp.iter().try_for_each(|(name, server)| server.validate(name))?;
         self.confidence.as_ref().map_or(Ok(()), Thresholds::validate)
     }
 }

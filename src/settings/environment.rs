@@ -1,6 +1,7 @@
 //! Variables from the process and from `.env` files, each remembering where it came from.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -8,7 +9,7 @@ use anyhow::{Result, anyhow};
 use crate::files;
 use crate::net::Key;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Environment {
     values: HashMap<String, (String, Origin)>,
 }
@@ -19,6 +20,13 @@ pub enum Origin {
     User,
     /// The `.env` in the working directory, which anyone's project may have put there.
     WorkingDirectory,
+}
+
+/// Its values are secrets.
+impl fmt::Debug for Environment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Environment")
+    }
 }
 
 impl Environment {

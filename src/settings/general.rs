@@ -30,6 +30,8 @@ pub struct General {
     /// For an extension, the command that prints a file's text.
     pub converters: IndexMap<String, Vec<String>>,
     pub converter_seconds: u64,
+    /// The web pages that may call `serve`.
+    pub serve_origins: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]

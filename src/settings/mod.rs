@@ -8,6 +8,7 @@ mod general;
 mod inferences;
 mod providers;
 mod range;
+mod remote;
 pub mod resources;
 mod retrieval;
 
@@ -17,10 +18,12 @@ use anyhow::{Context, Result, bail, ensure};
 pub use assistant::{Assistant, Climate, Routing};
 use directories::ProjectDirs;
 pub use environment::Environment;
+use environment::Origin;
 pub use flags::Flags;
 pub use general::{General, MemorySettings, ThemeName};
 pub use inferences::{ColumnRole, Inferences};
 pub use providers::{ChatModel, HostedModel, Providers};
+pub use remote::{Binding, RemoteServer};
 use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
@@ -29,6 +32,7 @@ use crate::text::locale;
 use crate::user::UserId;
 use resources::Resources;
 
+pub const SERVE_TOKEN: &str = "ZHISAO_SERVE_TOKEN";
 const GENERAL_FILE: &str = "config/settings.yaml";
 const RETRIEVAL_FILE: &str = "config/retrieval.yaml";
 const ASSISTANTS_FOLDER: &str = "config/assistants";
@@ -48,6 +52,7 @@ pub struct Settings {
     pub hub: Url,
     pub weather: WeatherService,
     pub color: bool,
+    environment: Environment,
     /// What was corrected or ignored while reading all this.
     pub notices: Vec<String>,
 }
@@ -114,6 +119,7 @@ impl Settings {
             user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
             hub: http::parse_url(environment.get("HF_ENDPOINT").unwrap_or(&retrieval.hub))?,
             color: environment.get("NO_COLOR").is_none(),
+            environment: environment.clone(),
             general,
             retrieval,
             providers,
@@ -124,6 +130,27 @@ impl Settings {
             weather,
             notices,
         })
+    }
+
+    /// A secret from the process or the user's own `.env`, and never from the working directory's.
+    pub fn token(&self, variable: &str) -> Result<Option<Key>> {
+        let key = self.environment.key(variable)?;
+        ensure!(
+            self.environment.origin(variable) != Some(Origin::WorkingDirectory),
+            t!("config.foreign_token", name = variable)
+        );
+        Ok(key)
+    }
+
+    /// Whether a variable holds a key that this program itself uses.
+    pub fn is_own_secret(&self, variable: &str) -> bool {
+        let is_presets = |name| {
+            self.providers
+                .preset(name)
+                .is_ok_and(|preset| preset.key_variable.as_deref() == Some(variable))
+        };
+        ["ZHISAO_API_KEY", "OPEN_METEO_API_KEY", SERVE_TOKEN].contains(&variable)
+            || self.providers.names().any(is_presets)
     }
 
     /// Any assistant by name. `--corpus` applies only to the one that was started with.

@@ -24,7 +24,7 @@ const FILE: &str = "config/providers.yaml";
 pub struct Preset {
     base_url: Option<String>,
     base_url_variable: Option<String>,
-    key_variable: Option<String>,
+    pub(super) key_variable: Option<String>,
     model: Option<String>,
     #[serde(default)]
     extra_body: Map<String, Value>,

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::text;
 
-const MAX_MESSAGE_CHARS: usize = 20_000;
+pub const MAX_MESSAGE_CHARS: usize = 20_000;
 
 /// Refuses a message or query that is empty or too long.
 pub fn check_message(message: &str) -> Result<()> {

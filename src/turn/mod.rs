@@ -5,12 +5,12 @@ mod event;
 mod intent;
 mod limits;
 mod record;
+mod reply;
 mod stored;
 
-#[cfg(test)]
-pub use dialogue::Dialogue;
-pub use dialogue::{Engine, Escalation};
+pub use dialogue::{Dialogue, Engine, Escalation};
 pub use event::{Event, Listener};
 pub use intent::Intent;
-pub use limits::{check_length, check_message};
+pub use limits::{MAX_MESSAGE_CHARS, check_length, check_message};
 pub use record::{Chart, Document, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage};
+pub use reply::Reply;

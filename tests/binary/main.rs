@@ -7,7 +7,11 @@ mod folder;
 mod processes;
 mod promises;
 mod recovery;
+#[cfg(unix)]
+mod remote;
 mod reports;
+#[cfg(unix)]
+mod serve;
 mod server;
 mod teaching;
 #[cfg(unix)]

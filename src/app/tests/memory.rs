@@ -3,7 +3,7 @@ use crate::testing::Response;
 use crate::text::char_count;
 
 fn summary(desk: &Seat) -> String {
-    desk.conversation.inspect().unwrap()["summary"].as_str().unwrap().to_owned()
+    serde_json::json!(desk.conversation.inspect().unwrap())["summary"].as_str().unwrap().to_owned()
 }
 
 #[test]

@@ -1,0 +1,7 @@
+//! OpenAI's chat route, so that existing chat pages and bots can use a desk as a model.
+
+mod route;
+mod wire;
+
+pub use route::{complete, models};
+pub use wire::{Completion, CompletionRequest, Models};

@@ -1,0 +1,132 @@
+//! Runs a turn on the history in the request, and tells it whole or as a stream.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use axum::Json;
+use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures::channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use futures::{StreamExt, stream};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::wire::{Completion, CompletionRequest, MODELS, Models};
+use crate::app::Task;
+use crate::serve::body::Body;
+use crate::serve::refusal::Refusal;
+use crate::serve::state::{Shared, State};
+use crate::text::markdown;
+use crate::turn::{Event, Turn};
+use crate::user::UserId;
+
+enum Piece {
+    Words(String),
+    End(Result<Box<Turn>>),
+}
+
+struct Job {
+    shared: Arc<Shared>,
+    user: UserId,
+    is_guest: bool,
+    earlier: Vec<(String, String)>,
+    question: String,
+}
+
+pub async fn models() -> Json<Models> {
+    Json(MODELS)
+}
+
+pub async fn complete(
+    shared: State,
+    Body(request): Body<CompletionRequest>,
+) -> Result<Response, Refusal> {
+    let (earlier, question) = request.dialogue().map_err(Refusal::bad_request)?;
+    let serial = format!("{:016x}", RandomState::new().hash_one(()));
+    // Callers with no name must not share a profile.
+    let user = request.user.clone().map_or_else(|| format!("guest-{serial}").parse(), Ok)?;
+    let job = Job {
+        shared: shared.0.clone(),
+        user: user.clone(),
+        is_guest: request.user.is_none(),
+        earlier,
+        question,
+    };
+    let (sender, pieces) = mpsc::unbounded();
+    let guard = shared.turns.start(&user, |cancel| async move {
+        let end = job.run(&cancel, &sender).await;
+        let _ = sender.unbounded_send(Piece::End(end.map(Box::new)));
+    })?;
+    let opening = Completion::opening(&serial);
+    match request.stream {
+        Some(true) => Ok(streamed(opening, pieces, guard)),
+        _ => Ok(Json(whole(opening, pieces).await?).into_response()),
+    }
+}
+
+impl Job {
+    async fn run(
+        self,
+        cancel: &CancellationToken,
+        pieces: &UnboundedSender<Piece>,
+    ) -> Result<Turn> {
+        let Shared { desk, chat, histories, .. } = &*self.shared;
+        let history =
+            histories.recall(desk, Some(&self.user).filter(|_| !self.is_guest), &self.earlier)?;
+        let mut conversation = desk
+            .conversation(self.user, chat.clone())?
+            .following(history.saved_in, history.turns.clone());
+        let say = |words: String| _ = pieces.unbounded_send(Piece::Words(words));
+        let mut relay = |event: &Event| {
+            if let Event::Text(words) = event {
+                say(words.clone());
+            }
+        };
+        let turn = conversation.send(&Task::message(&self.question), cancel, &mut relay).await;
+        if turn.reply.is_empty() {
+            return Err(anyhow!(turn.problem().unwrap_or_default()));
+        }
+        // A chat page shows nothing but the content.
+        let given = turn.cited_sources().filter(|(number, _)| turn.dialogue.given.contains(number));
+        let cited: String = given
+            .map(|(number, hit)| {
+                format!("\n\n[{number}] {}", markdown::escape(&hit.passage.citation()))
+            })
+            .collect();
+        histories.remember(
+            &history,
+            &turn,
+            &format!("{}{cited}", turn.reply),
+            conversation.id().filter(|_| !self.is_guest),
+        );
+        say(cited);
+        Ok(turn)
+    }
+}
+
+async fn whole(opening: Completion, mut pieces: UnboundedReceiver<Piece>) -> Result<Completion> {
+    let mut content = String::new();
+    loop {
+        match pieces.next().await.ok_or_else(|| anyhow!(t!("turn.crashed")))? {
+            Piece::Words(words) => content += &words,
+            Piece::End(turn) => return Ok(opening.whole(content, *turn?)),
+        }
+    }
+}
+
+/// The stream holds the guard, so a client that hangs up cancels the turn.
+fn streamed(opening: Completion, pieces: UnboundedReceiver<Piece>, guard: DropGuard) -> Response {
+    let first = sse::Event::default().json_data(&opening);
+    let chunks = pieces.map(move |piece| {
+        let (_held, event) = (&guard, sse::Event::default());
+        match piece {
+            Piece::Words(words) => event.json_data(opening.saying(words)),
+            Piece::End(Ok(turn)) => event.json_data(opening.closing(*turn)),
+            Piece::End(Err(error)) => event.json_data(Refusal::from(error)),
+        }
+    });
+    let done = Ok(sse::Event::default().data("[DONE]"));
+    Sse::new(stream::iter([first]).chain(chunks).chain(stream::iter([done])))
+        .keep_alive(KeepAlive::default())
+        .into_response()
+}

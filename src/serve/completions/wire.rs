@@ -1,0 +1,192 @@
+//! The JSON of OpenAI's routes. Fields that a desk has no use for are accepted and ignored.
+
+use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::passage::{Confidence, Passage};
+use crate::turn::{self, Outcome, Reply, Turn};
+use crate::user::UserId;
+
+pub const MODEL: &str = "zhisao";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CompletionRequest {
+    /// The last must be the user's. System and tool messages are not read.
+    #[schemars(length(min = 1))]
+    messages: Vec<GivenMessage>,
+    pub stream: Option<bool>,
+    /// Whose profile and records to use. Without it, the caller has none.
+    pub user: Option<UserId>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GivenMessage {
+    role: String,
+    content: Option<Content>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    Parts(Vec<Part>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Part {
+    text: Option<String>,
+}
+
+impl CompletionRequest {
+    /// Each earlier question with its reply, and the question to answer.
+    pub fn dialogue(&self) -> Result<(Vec<(String, String)>, String)> {
+        let mut exchanges: Vec<(String, Option<String>)> = Vec::new();
+        for GivenMessage { role, content } in &self.messages {
+            let text = match content {
+                Some(Content::Text(text)) => text.clone(),
+                Some(Content::Parts(parts)) => parts
+                    .iter()
+                    .filter_map(|part| part.text.as_deref())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+                None => String::new(),
+            };
+            match (role.as_str(), exchanges.last_mut()) {
+                ("user", _) => exchanges.push((text, None)),
+                ("assistant", Some((_, reply))) => *reply = Some(text),
+                _ => {}
+            }
+        }
+        let (question, _) = exchanges
+            .pop()
+            .filter(|(_, reply)| reply.is_none())
+            .with_context(|| t!("serve.no_question"))?;
+        turn::check_message(&question)?;
+        Ok((
+            exchanges
+                .into_iter()
+                .filter_map(|(question, reply)| Some((question, reply?)))
+                .collect(),
+            question,
+        ))
+    }
+}
+
+/// A whole reply, or with `delta` in place of `message` one chunk of a stream.
+#[derive(Clone, JsonSchema, Serialize)]
+pub struct Completion {
+    id: String,
+    object: &'static str,
+    created: i64,
+    model: &'static str,
+    choices: Vec<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Usage>,
+    /// In a stream, on the last chunk. Citation 1 is the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sources: Option<Vec<Passage>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    zhisao: Option<Conclusion>,
+}
+
+#[derive(Clone, JsonSchema, Serialize)]
+struct Choice {
+    index: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<Message>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delta: Option<Message>,
+    finish_reason: Option<&'static str>,
+}
+
+#[derive(Clone, JsonSchema, Serialize)]
+struct Message {
+    /// Clients join the strings of all chunks, so only the first has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
+    content: String,
+}
+
+#[derive(Clone, JsonSchema, Serialize)]
+struct Usage {
+    prompt_tokens: u64,
+    completion_tokens: u64,
+    total_tokens: u64,
+}
+
+/// As `/chat` gives them.
+#[derive(Clone, JsonSchema, Serialize)]
+struct Conclusion {
+    answer: Option<String>,
+    choices: Vec<String>,
+    escalate: bool,
+    confidence: Option<Confidence>,
+}
+
+impl Completion {
+    /// The first chunk, from which the rest are made.
+    pub fn opening(serial: &str) -> Self {
+        let delta = Some(Message { role: Some("assistant"), content: String::new() });
+        Self {
+            id: format!("chatcmpl-{serial}"),
+            object: "chat.completion.chunk",
+            created: jiff::Timestamp::now().as_second(),
+            model: MODEL,
+            choices: vec![Choice { index: 0, message: None, delta, finish_reason: None }],
+            usage: None,
+            sources: None,
+            zhisao: None,
+        }
+    }
+
+    pub fn saying(&self, content: String) -> Self {
+        let mut chunk = self.clone();
+        chunk.choices[0].delta = Some(Message { role: None, content });
+        chunk
+    }
+
+    pub fn closing(&self, turn: Turn) -> Self {
+        let mut chunk = self.saying(String::new());
+        chunk.choices[0].finish_reason =
+            Some(if turn.outcome == Outcome::Truncated { "length" } else { "stop" });
+        let turn::Usage { prompt_tokens, completion_tokens } = turn.usage.unwrap_or_default();
+        let Reply { answer, choices, escalate, confidence, sources, .. } = turn.into();
+        Self {
+            usage: Some(Usage {
+                prompt_tokens,
+                completion_tokens,
+                total_tokens: prompt_tokens + completion_tokens,
+            }),
+            sources: Some(sources),
+            zhisao: Some(Conclusion { answer, choices, escalate, confidence }),
+            ..chunk
+        }
+    }
+
+    pub fn whole(&self, content: String, turn: Turn) -> Self {
+        let mut whole = Self { object: "chat.completion", ..self.closing(turn) };
+        (whole.choices[0].delta, whole.choices[0].message) =
+            (None, Some(Message { role: Some("assistant"), content }));
+        whole
+    }
+}
+
+#[derive(JsonSchema, Serialize)]
+pub struct Models {
+    object: &'static str,
+    data: [Model; 1],
+}
+
+#[derive(JsonSchema, Serialize)]
+struct Model {
+    id: &'static str,
+    object: &'static str,
+    created: i64,
+    owned_by: &'static str,
+}
+
+pub const MODELS: Models = Models {
+    object: "list",
+    data: [Model { id: MODEL, object: "model", created: 0, owned_by: MODEL }],
+};

@@ -1,0 +1,91 @@
+//! Who may call: the token's holder or, without a token, programs on this machine.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use tower_http::cors::{AllowHeaders, CorsLayer};
+
+use super::refusal::Refusal;
+use crate::net::http;
+use crate::settings::{SERVE_TOKEN, Settings};
+
+pub struct Guard {
+    /// Hashes are of one length, and compare in constant time.
+    token: Option<blake3::Hash>,
+    origins: Vec<HeaderValue>,
+}
+
+impl Guard {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let origin = |written: &String| Ok(http::origin(&http::parse_url(written)?).parse()?);
+        Ok(Self {
+            token: settings
+                .token(SERVE_TOKEN)?
+                .map(|token| blake3::hash(token.reveal().as_bytes())),
+            origins: settings.general.serve_origins.iter().map(origin).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    pub fn cors(&self) -> Option<CorsLayer> {
+        let layer = CorsLayer::new()
+            .allow_methods([Method::GET, Method::POST])
+            .allow_headers(AllowHeaders::mirror_request());
+        (!self.origins.is_empty()).then(|| layer.allow_origin(self.origins.clone()))
+    }
+
+    pub async fn admit(
+        State(guard): State<Arc<Self>>,
+        request: Request,
+        next: Next,
+    ) -> Result<Response, Refusal> {
+        guard.check(&request)?;
+        Ok(next.run(request).await)
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Refusal> {
+        let value = |name: HeaderName| {
+            request.headers().get(name).map(|value| value.to_str().unwrap_or("?"))
+        };
+        let host = value(header::HOST).unwrap_or_default();
+        // A page whose name has been pointed at this machine still sends that name.
+        if !self.has_token() && !is_loopback(host) {
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                t!("serve.foreign_host", variable = SERVE_TOKEN),
+            ));
+        }
+        let is_known = |origin: &str| {
+            origin.split_once("://").is_some_and(|(_, own)| own == host)
+                || self.origins.iter().any(|listed| listed == origin)
+        };
+        if !value(header::ORIGIN).is_none_or(is_known) {
+            return Err(Refusal::new(StatusCode::FORBIDDEN, t!("serve.foreign_origin")));
+        }
+        let bearer = value(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let shown = bearer
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| blake3::hash(token.trim().as_bytes()));
+        if self.has_token() && shown != self.token && request.uri().path() != "/health" {
+            return Err(Refusal::new(StatusCode::UNAUTHORIZED, t!("serve.needs_token")));
+        }
+        Ok(())
+    }
+}
+
+fn is_loopback(host: &str) -> bool {
+    host.parse().is_ok_and(|authority: Authority| {
+        let name = authority.host().trim_matches(['[', ']']);
+        name.eq_ignore_ascii_case("localhost")
+            || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    })
+}

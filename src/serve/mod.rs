@@ -1,0 +1,15 @@
+//! The HTTP front end.
+
+mod body;
+mod chat;
+mod completions;
+mod guard;
+mod histories;
+mod listener;
+mod openapi;
+mod refusal;
+mod routes;
+mod state;
+mod turns;
+
+pub use listener::Server;

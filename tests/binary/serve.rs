@@ -1,0 +1,186 @@
+//! `zhisao serve`, over real sockets.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use serde_json::{Value, json};
+
+use crate::Scratch;
+use crate::server::{End, Response, Server};
+
+struct Serving {
+    child: Child,
+    address: String,
+}
+
+impl Serving {
+    fn start(mut command: Command) -> Self {
+        let (mut child, mut url) =
+            (command.args(["serve", "--listen", "127.0.0.1:0"]).spawn().unwrap(), String::new());
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
+        Self { child, address: url.trim().strip_prefix("http://").unwrap().to_owned() }
+    }
+
+    /// HTTP/1.0, so that a reply ends with its connection. `headers` replace the usual ones.
+    fn open(&self, path: &str, headers: &[&str], body: &str) -> TcpStream {
+        let usual = ["Host: localhost", "Content-Type: application/json"];
+        let kept = usual.iter().filter(|own| headers.iter().all(|other| other[..4] != own[..4]));
+        let headers: String = kept.chain(headers).map(|header| format!("{header}\r\n")).collect();
+        let method = if body.is_empty() { "GET" } else { "POST" };
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let _ = stream.write_all(
+            format!(
+                "{method} {path} HTTP/1.0\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+                body.len()
+            )
+            .as_bytes(),
+        );
+        stream
+    }
+
+    fn status(&self, path: &str, headers: &[&str], body: &str) -> String {
+        read(self.open(path, headers, body))[9..12].to_owned()
+    }
+
+    fn json(&self, path: &str, body: &str) -> Value {
+        serde_json::from_str(read(self.open(path, &[], body)).split_once("\r\n\r\n").unwrap().1)
+            .unwrap()
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+fn read(mut stream: TcpStream) -> String {
+    let mut bytes = Vec::new();
+    let _ = stream.read_to_end(&mut bytes);
+    String::from_utf8(bytes).unwrap()
+}
+
+fn question(user: &str, message: &str) -> String {
+    json!({"user_id": user, "message": message}).to_string()
+}
+
+#[test]
+fn many_users_are_served_at_once_and_none_gets_anothers_turn() {
+    let scratch = Scratch::new();
+    let serving = Serving::start(scratch.command(""));
+    let asked = [("a", "E07", "剪断毛发"), ("b", "E70", "等它冷却")];
+    let pending: Vec<_> = asked
+        .repeat(6)
+        .into_iter()
+        .map(|(user, message, answer)| {
+            (serving.open("/chat", &[], &question(user, message)), answer)
+        })
+        .collect();
+    assert!(pending.into_iter().all(|(stream, answer)| read(stream).contains(answer)));
+    assert_eq!(serving.json("/debug/a", ""), scratch.run("inspect --user a").json());
+    assert_eq!(serving.json("/debug/b", "")["message_count"], 12);
+}
+
+#[test]
+fn openais_route_follows_the_history_in_the_request_and_zhisao_can_be_its_client() {
+    let scratch = Scratch::new();
+    let serving = Serving::start(scratch.command(""));
+    let complete = |contents: &[&str]| {
+        let roles = ["user", "assistant"].into_iter().cycle();
+        let messages: Vec<_> = roles
+            .zip(contents)
+            .map(|(role, content)| json!({"role": role, "content": content}))
+            .collect();
+        serving.json(
+            "/v1/chat/completions",
+            &json!({"model": "any", "messages": messages}).to_string(),
+        )
+    };
+    let followed = complete(&["边刷变形了", "别处写的回复", "那多久换一次"]);
+    assert!(followed["sources"][0]["text"].as_str().unwrap().contains("90 天"), "{followed}");
+    let offer = complete(&["多久更换"]);
+    let picked =
+        complete(&["多久更换", offer["choices"][0]["message"]["content"].as_str().unwrap(), "2"]);
+    assert_eq!(picked["sources"][0], offer["sources"][1]);
+
+    let client = Scratch::new().run(&format!("ask --base-url http://{}/v1 你好", serving.address));
+    assert!(client.status == 0 && client.stdout.contains("智扫通"), "{}", client.stderr);
+}
+
+#[test]
+fn strangers_and_bad_requests_are_refused_by_status() {
+    let scratch = Scratch::new();
+    scratch.write("home/config/settings.yaml", "serve_origins: ['https://help.example']");
+    let (serving, hello) = (Serving::start(scratch.command("")), question("a", "你好"));
+    let cases: [(&[&str], &str, &str); 7] = [
+        (&[], "{", "400"),
+        (&[], &question("a", " "), "400"),
+        (&[], &question("a", &"x".repeat(1 << 20)), "413"),
+        (&["Content-Type: text/plain"], &hello, "415"),
+        (&["Host: localhost.example"], &hello, "403"),
+        (&["Origin: https://other.example"], &hello, "403"),
+        (&["Origin: https://help.example"], &hello, "200"),
+    ];
+    for (headers, body, status) in cases {
+        assert_eq!(serving.status("/chat", headers, body), status, "{headers:?}");
+    }
+    assert!(scratch.run("serve --listen 0.0.0.0:0").stderr.contains("ZHISAO_SERVE_TOKEN"));
+
+    let mut command = scratch.command("");
+    command.env("ZHISAO_SERVE_TOKEN", "s3cret");
+    let guarded = Serving::start(command);
+    let tries: [(&str, &[&str]); 4] = [
+        ("/debug/a", &[]),
+        ("/debug/a", &["Authorization: Bearer s3cre"]),
+        ("/debug/a", &["Authorization: Bearer s3cret"]),
+        ("/health", &[]),
+    ];
+    assert_eq!(
+        tries.map(|(path, headers)| guarded.status(path, headers, "")),
+        ["401", "401", "200", "200"]
+    );
+}
+
+#[test]
+fn a_hang_up_cancels_the_turn_and_a_full_line_is_refused() {
+    let (scratch, (arrived, requests)) = (Scratch::new(), mpsc::channel());
+    let provider = Server::start(move |_| {
+        arrived.send(()).map(|()| Response::begins("先", End::Hanging)).unwrap()
+    });
+    let serving = Serving::start(scratch.command(&format!("--base-url {}", provider.url)));
+    let first = serving.open("/chat", &[], &question("a", "你好"));
+    requests.recv().unwrap();
+    let (answered, statuses) = mpsc::channel();
+    for stream in (0..32).map(|_| serving.open("/chat", &[], &question("a", "你好"))) {
+        let answered = answered.clone();
+        thread::spawn(move || answered.send(read(stream)));
+    }
+    assert_eq!(&statuses.recv().unwrap()[9..12], "429");
+    drop(first);
+    // The next in line reaches the provider only once the first has ended.
+    requests.recv().unwrap();
+}
+
+#[test]
+fn sigterm_lets_the_running_turn_finish_and_be_saved() {
+    let (scratch, (arrived, requests), (release, released)) =
+        (Scratch::new(), mpsc::channel(), mpsc::channel());
+    let released = Mutex::new(released);
+    let provider = Server::start(move |_| {
+        arrived.send(()).unwrap();
+        released.lock().unwrap().recv().map(|()| Response::says("好")).unwrap()
+    });
+    let mut serving = Serving::start(scratch.command(&format!("--base-url {}", provider.url)));
+    let pending = serving.open("/chat", &[], &question("a", "你好"));
+    requests.recv().unwrap();
+    Command::new("sh").args(["-c", &format!("kill {}", serving.child.id())]).status().unwrap();
+    while TcpStream::connect(&serving.address).is_ok() {
+        thread::yield_now();
+    }
+    release.send(()).unwrap();
+    assert!(read(pending).contains(r#""reply":"好""#) && serving.child.wait().unwrap().success());
+    assert_eq!(scratch.run("inspect --user a").json()["message_count"], 2);
+}
