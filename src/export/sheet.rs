@@ -6,8 +6,11 @@ use anyhow::Result;
 pub fn csv<Row: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = Row>,
 ) -> Result<Vec<u8>> {
-    let inert = |cell: String| {
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    let inert = |cell: String| match () {
+        _ if cell.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{cell}"),
+        // As a number, an id would lose its leading zeros or its last digits.
+        _ if regex!("^(0[0-9]+|[0-9]{12,})$").is_match(&cell) => cell + "\t",
+        _ => cell,
     };
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)

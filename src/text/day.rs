@@ -1,4 +1,4 @@
-//! Today, and the day that a question about the weather means.
+//! Days: today, as documents write them, and as people say them.
 
 use anyhow::{Context, Result};
 use jiff::civil::{Date, DateTime};

@@ -19,7 +19,16 @@ impl Period {
     /// With no year given, people mean the latest such period that has begun.
     pub fn mentioned_in(message: &str, current: Month) -> Result<Option<Self>> {
         let message = fold(message);
+        // "1到3月" leaves out the first 月.
+        let message =
+            regex!("([0-9一二三四五六七八九十]) ?(到|至|~) ?([0-9一二三四五六七八九十]+ ?月)")
+                .replace(&message, "${1}月到$3");
         let year = year_in(&message, current);
+        let first_months = regex!("前([0-9]{1,2}|[二两三四五六七八九十]+)个月").captures(&message);
+        if let Some(count) = first_months.and_then(|parts| small_number(&parts[1])) {
+            // Of a year that is named, its first months; otherwise those before this one.
+            return Ok(Some(Self::starting(year.unwrap_or(current.plus(-count)), count.max(1))));
+        }
         if let Some(count) = recent_count(&message) {
             return Ok(Some(Self { first: current.plus(1 - count), last: current }));
         }
@@ -45,6 +54,15 @@ impl Period {
         let is_current = regex!("(本|这个?|当)月|this month").is_match(&message);
         let month = Month::mentioned_in(&message, current)?.or(is_current.then_some(current));
         Ok(month.map(Self::of).or(year.map(|january| Self::starting(january, 12))))
+    }
+
+    /// In months.
+    pub fn length(self) -> i32 {
+        self.last.since(self.first) + 1
+    }
+
+    pub fn plus(self, months: i32) -> Self {
+        Self::starting(self.first.plus(months), self.length())
     }
 
     pub fn label(self) -> String {
@@ -87,8 +105,12 @@ fn recent_count(folded: &str) -> Option<i32> {
 
 /// A quarter or a half: its length in months, and its position from 0.
 fn part_of_year(folded: &str) -> Option<(i32, i32)> {
-    let parts = regex!("(?:^|[^上])([1-4一二三四]) ?季度|(上)半年|下半年").captures(folded)?;
-    match parts.get(1) {
+    let pattern = regex!(concat!(
+        "(?:^|[^上这本])([1-4一二三四]) ?个?季度|(上)半年|下半年",
+        r"|(?:^|[^a-z0-9])q([1-4])(?:$|[^a-z0-9])",
+    ));
+    let parts = pattern.captures(folded)?;
+    match parts.get(1).or(parts.get(3)) {
         Some(number) => Some((3, small_number(number.as_str())? - 1)),
         None => Some((6, i32::from(parts.get(2).is_none()))),
     }
@@ -115,6 +137,12 @@ mod tests {
             ("去年", "2025-01 2025-12"),
             ("去年11月到2月", "2025-11 2026-02"),
             ("last 2 months", "2026-04 2026-05"),
+            ("这一季度", "2026-04 2026-06"),
+            ("第一个季度", "2026-01 2026-03"),
+            ("去年Q2", "2025-04 2025-06"),
+            ("1到3月", "2026-01 2026-03"),
+            ("前三个月", "2026-02 2026-04"),
+            ("今年前两个月", "2026-01 2026-02"),
             ("还剩多少", ""),
         ];
         for (message, expected) in cases {

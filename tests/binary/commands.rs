@@ -123,7 +123,9 @@ fn each_user_gets_a_report_inside_the_folder() {
     let mut names: Vec<_> =
         fs::read_dir(scratch.path("out")).unwrap().map(|file| file.unwrap().file_name()).collect();
     names.sort();
-    assert_eq!(names, ["智扫通使用报告-7-2025-01.md", "智扫通使用报告-___a-2025-01.md"]);
+    let (overview, reports) = names.split_at(2);
+    assert!(overview.iter().all(|name| name.to_string_lossy().starts_with("总览")));
+    assert_eq!(reports, ["智扫通使用报告-7-2025-01.md", "智扫通使用报告-___a-2025-01.md"]);
 }
 
 #[test]

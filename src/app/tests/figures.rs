@@ -35,7 +35,7 @@ fn print_shop(provider: Option<&Server>) -> Seat {
 
 #[test]
 fn a_question_about_ones_own_figures_is_computed_with_either_engine() {
-    let provider = Server::scripted([Response::says("模型的话")]);
+    let provider = Server::scripted([(); 3].map(|()| Response::says("模型的话")));
     let [now, last, first] = [0, 1, 2].map(month);
     for mut seat in [print_shop(None), print_shop(Some(&provider))] {
         for (message, expected) in [
@@ -49,13 +49,19 @@ fn a_question_about_ones_own_figures_is_computed_with_either_engine() {
                 format!("您的卡纸：{first} 为 0次、{last} 为 1次、{now} 为 6次；3 个月合计 7次。"),
             ),
             (
+                "我的打印量同比怎么样",
+                format!("没有您 {} 的打印量记录；最近一次是 {now}。", month(12)),
+            ),
+            (
                 "我的墨粉还能用多久",
                 format!("您 {now} 的墨粉剩余：50%。预计约 {} 用完。", month(-3)),
             ),
         ] {
             assert_eq!(seat.ask(message).dialogue.answer, Some(expected));
         }
-        assert!(seat.ask("我的墨粉怎么更换").is(&crate::turn::Intent::SEARCH));
+        for message in ["墨粉有货吗", "我的墨粉多少钱", "我的墨粉怎么更换"] {
+            assert!(!seat.ask(message).reply.contains("50%"), "{message}");
+        }
     }
 }
 

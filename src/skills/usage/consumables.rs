@@ -7,6 +7,7 @@ use super::item::{self, Item};
 use super::records::RecordsByMonth;
 use super::rules::{Limit, Rules};
 use super::trend::Series;
+use crate::text;
 use crate::text::month::Month;
 
 const DAYS_PER_MONTH: f64 = 30.4;
@@ -35,7 +36,9 @@ pub struct Consumable {
     /// A day if the record counts days; a month if it was worked out from past wear.
     pub runs_out: Option<String>,
     #[serde(skip)]
-    pub days_left: Option<f64>,
+    days_left: Option<f64>,
+    #[serde(skip)]
+    percent_left: Option<f64>,
 }
 
 enum Remaining {
@@ -46,9 +49,16 @@ enum Remaining {
 }
 
 impl Consumable {
-    /// A record is taken to describe the last day of its month.
+    /// What runs out first is least. Where no day can be told, the share that is left decides.
+    pub fn standing(&self) -> [i64; 2] {
+        [self.days_left, self.percent_left].map(|left| left.map_or(i64::MAX, |left| left as i64))
+    }
+
+    /// A record with no day is taken to describe the last day of its month.
     pub fn assess(item: &Item, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
-        let remaining = remaining(item);
+        let remaining = remaining(item, rules);
+        let day = history.get(&month).and_then(|(_, record)| record.last_day);
+        let as_of = day.and_then(|day| month.last_day().with().day(day as i8).build().ok());
         let days_left = match remaining {
             Some(Remaining::Days(days)) => Some(days),
             Some(Remaining::Percent(percent)) => {
@@ -58,9 +68,14 @@ impl Consumable {
             }
             Some(Remaining::PercentUnused(_)) | None => None,
         };
-        let last_day = days_left
-            .filter(|days| (0.0..HORIZON_DAYS).contains(days))
-            .and_then(|days| month.last_day().checked_add((days.round() as i64).days()).ok());
+        let percent_left = match remaining {
+            Some(Remaining::Percent(percent) | Remaining::PercentUnused(percent)) => Some(percent),
+            Some(Remaining::Days(_)) | None => None,
+        };
+        let last_day =
+            days_left.filter(|days| (0.0..HORIZON_DAYS).contains(days)).and_then(|days| {
+                as_of.unwrap_or(month.last_day()).checked_add((days.round() as i64).days()).ok()
+            });
         let runs_out = last_day.map(|day| match remaining {
             Some(Remaining::Days(_)) => day.to_string(),
             _ => Month::of(day).to_string(),
@@ -84,7 +99,7 @@ impl Consumable {
             history.get(&month.plus(-1)).map(|(_, record)| item::items(&record.consumables));
         let (previous, change) = item.compared_with(&before.unwrap_or_default());
         let Item { name, value, note } = item.clone();
-        Self { name, value, note, previous, change, urgency, runs_out, days_left }
+        Self { name, value, note, previous, change, urgency, runs_out, days_left, percent_left }
     }
 }
 
@@ -97,18 +112,21 @@ fn affirms(text: &str, word: &str) -> bool {
     })
 }
 
-fn remaining(item: &Item) -> Option<Remaining> {
+fn remaining(item: &Item, rules: &Rules) -> Option<Remaining> {
     let quantity = item.quantity()?;
     if regex!(r"(?i)已使?用|已?消耗|\bused\b").is_match(&format!("{} {}", item.name, item.value))
     {
         let is_share = quantity.unit.starts_with('%');
         return is_share.then_some(Remaining::PercentUnused(100.0 - quantity.number));
     }
-    if !regex!("(?i)剩|寿命|余量|life|left|remain").is_match(&item.describe()) {
+    if !rules.life_words.are_in(&text::fold(&item.describe())) {
         return None;
     }
-    match quantity.unit.split(' ').next()? {
-        "天" | "日" | "day" | "days" => Some(Remaining::Days(quantity.number)),
+    match quantity.unit.to_lowercase().split(' ').next()? {
+        "天" | "日" | "d" | "day" | "days" => Some(Remaining::Days(quantity.number)),
+        "" if regex!(r"(?i)天数|\bdays\b").is_match(&item.name) => {
+            Some(Remaining::Days(quantity.number))
+        }
         "%" => Some(Remaining::Percent(quantity.number)),
         _ => None,
     }

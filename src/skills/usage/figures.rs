@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::consumables::{Consumable, Urgency};
 use super::item::{self, Item};
-use super::records::{Records, RecordsByMonth};
+use super::records::Records;
 use super::rules::{Concern, Rule, Rules};
 use super::trend::{Series, Trend};
 use crate::text::locale;
@@ -27,7 +27,7 @@ pub struct Figures {
     /// Most urgent first.
     pub consumables: Vec<Consumable>,
     pub comparison: Vec<String>,
-    /// The metrics that a rule finds fault with.
+    /// The entries that a rule finds fault with.
     pub problems: Vec<String>,
     #[serde(skip)]
     pub concerns: Vec<Concern>,
@@ -63,16 +63,6 @@ impl Records {
                 bail!(t!("records.no_month", month = wanted, months = locale::list(history.keys())))
             }
         };
-        Ok(Figures {
-            missing_month: (month != wanted).then_some(wanted),
-            is_packed: self.is_packed,
-            ..Figures::new(user, history, month, rules)
-        })
-    }
-}
-
-impl Figures {
-    fn new(user: &UserId, history: &RecordsByMonth, month: Month, rules: &Rules) -> Self {
         let (_, record) = &history[&month];
         let metrics = item::items(&record.metrics);
         let before = history
@@ -86,18 +76,18 @@ impl Figures {
         let assess = |item: Item| (Consumable::assess(&item, history, month, rules), item);
         let mut consumables: Vec<_> =
             item::items(&record.consumables).into_iter().map(assess).collect();
-        consumables.sort_by_key(|(part, _)| {
-            (part.urgency, part.days_left.map_or(i64::MAX, |days| days as i64))
-        });
+        consumables.sort_by_key(|(part, _)| (part.urgency, part.standing()));
 
         let home = pieces(&record.features, &['|', '｜', '\n']);
         let problems: Vec<Concern> =
             metrics.iter().filter_map(|item| first_concern(&rules.problems, item, rules)).collect();
-        Self {
+        let undue = consumables.iter().filter(|(part, _)| part.urgency > Urgency::Soon);
+        let faulty = undue.filter_map(|(_, item)| first_concern(&rules.problems, item, rules));
+        Ok(Figures {
             user: user.clone(),
             month,
-            missing_month: None,
-            is_packed: true,
+            missing_month: (month != wanted).then_some(wanted),
+            is_packed: self.is_packed,
             metrics: metrics.iter().map(|item| Metric::new(item, &before)).collect(),
             trends: metrics.iter().filter_map(trend).collect(),
             life_trends: consumables
@@ -108,11 +98,11 @@ impl Figures {
                 })
                 .collect(),
             comparison: pieces(&record.comparison, &['\n']),
-            problems: problems.iter().map(|problem| problem.subject.clone()).collect(),
+            problems: problems.iter().cloned().chain(faulty).map(|fault| fault.subject).collect(),
             concerns: concerns(problems, &consumables, &home, rules),
             consumables: consumables.into_iter().map(|(part, _)| part).collect(),
             home,
-        }
+        })
     }
 }
 

@@ -46,8 +46,11 @@ impl Item {
         let narrow =
             |c: char| if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
         let value: String = self.value.chars().map(narrow).collect();
-        let pattern =
-            regex!(r"^([^0-9]*?)\s*(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)\s*([^0-9]*|m2)$");
+        let pattern = regex!(concat!(
+            r"^([^0-9]*?)\s*(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)\s*",
+            // Units such as m3 and L/100km have digits of their own.
+            r"((?:[^0-9]|[A-Za-z\p{Han}]/10+[^0-9]|(?i:m|co)[23])*)$",
+        ));
         let (_, [prefix, number, unit]) = pattern.captures(&value)?.extract();
         Some(Quantity {
             prefix: prefix.to_owned(),
@@ -69,11 +72,17 @@ impl Item {
 
     /// The entry in one piece, for a sentence.
     pub fn describe(&self) -> String {
-        let main = format!("{} {}", self.name, self.value).trim_end().to_owned();
-        if self.note.is_empty() {
-            main
-        } else {
-            t!("report.with_note", text = main, note = self.note)
+        self.noted(format!("{} {}", self.name, self.value).trim_end())
+    }
+
+    pub fn noted_value(&self) -> String {
+        self.noted(&self.value)
+    }
+
+    fn noted(&self, text: &str) -> String {
+        match self.note.as_str() {
+            "" => text.to_owned(),
+            note => t!("report.with_note", text = text, note = note),
         }
     }
 }

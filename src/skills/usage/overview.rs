@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::consumables::Urgency;
+use super::consumables::{Consumable, Urgency};
 use super::figures::Figures;
 use crate::export;
 use crate::text::month::Month;
@@ -29,8 +29,7 @@ impl Overview {
                 [parts(Urgency::Now), locale::list(&figures.problems), parts(Urgency::Soon)];
             let Some(standing) = needs.iter().position(|need| !need.is_empty()) else { continue };
             let soonest = figures.consumables.first();
-            let days_left =
-                soonest.and_then(|part| part.days_left).map_or(i64::MAX, |days| days as i64);
+            let left = soonest.map_or([i64::MAX; 2], Consumable::standing);
             let runs_out = soonest
                 .filter(|part| part.urgency <= Urgency::Soon)
                 .and_then(|part| part.runs_out.clone());
@@ -43,7 +42,7 @@ impl Overview {
                 soon,
                 runs_out.unwrap_or_default(),
             ];
-            ranked.push(((standing, days_left), row));
+            ranked.push(((standing, left), row));
         }
         ranked.sort();
         let header = [

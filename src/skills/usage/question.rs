@@ -18,7 +18,10 @@ pub struct Words {
     own: Cues,
     asks_amount: Cues,
     asks_how: Cues,
+    asks_price: Cues,
+    follows_up: Cues,
     compares: Cues,
+    year_before: Cues,
     generic: Cues,
     pub asks_for_report: Cues,
 }
@@ -29,7 +32,14 @@ pub struct Question {
     pub names: Vec<String>,
     /// `None` is the latest month.
     pub period: Option<Period>,
-    pub against: Option<Period>,
+    pub against: Option<Against>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Against {
+    Named(Period),
+    PeriodBefore,
+    YearBefore,
 }
 
 impl Words {
@@ -42,7 +52,7 @@ impl Words {
         let names_period = || matches!(Period::mentioned_in(folded, current), Ok(Some(_)));
         let is_own =
             || self.asks_amount.are_in(folded) && (self.own.are_in(folded) || names_period());
-        (continues || is_own()) && !self.asks_how.are_in(folded)
+        (continues && self.follows_up.are_in(folded) || is_own()) && !self.asks_how.are_in(folded)
     }
 
     /// `earlier` are the figures that the question before it asked for, if this may continue it.
@@ -73,19 +83,19 @@ impl Words {
             Some(_) => (before, after),
             None => before.rsplit_once(['和', '跟', '与', '同']).unwrap_or((before, after)),
         };
-        let period = period_in(before)?;
-        let previous = || Period::of(period.map_or(current, |period| period.first).plus(-1));
-        Ok(Some(Question {
-            names,
-            period,
-            against: Some(period_in(after)?.unwrap_or_else(previous)),
-        }))
+        let against = match period_in(after)? {
+            _ if self.year_before.are_in(&rest) => Against::YearBefore,
+            named => named.map_or(Against::PeriodBefore, Against::Named),
+        };
+        Ok(Some(Question { names, period: period_in(before)?, against: Some(against) }))
     }
 
     /// Those named in full, or else those of whose names the message has the most.
     fn figures_named(&self, folded: &str, history: &RecordsByMonth) -> Vec<String> {
-        let cells =
-            history.values().rev().flat_map(|(_, record)| [&record.metrics, &record.consumables]);
+        // What a consumable costs is in the documents.
+        let kinds = if self.asks_price.are_in(folded) { 1 } else { 2 };
+        let cells = (history.values().rev())
+            .flat_map(|(_, record)| [&record.metrics, &record.consumables].into_iter().take(kinds));
         let items = cells.flat_map(|cell| item::items(cell)).filter(|item| !item.value.is_empty());
         let names: IndexSet<String> = items.map(|item| item.name).collect();
         let share = |name: &String| {

@@ -3,7 +3,7 @@
 use super::consumables::{Consumable, Urgency};
 use super::gather::Gather;
 use super::item::{self, Item, Quantity};
-use super::question::Question;
+use super::question::{Against, Question};
 use super::records::RecordsByMonth;
 use super::rules::Rules;
 use crate::text::locale;
@@ -23,14 +23,19 @@ impl Teller<'_> {
     pub fn tell(&self, question: &Question) -> String {
         let sentences = question.names.iter().map(|name| {
             let latest = self.months(name, None).pop().map_or(self.current, |(month, _)| month);
-            let period = question.period.unwrap_or(Period::of(latest));
+            let period = question.period.unwrap_or(match question.against {
+                // "Against last quarter" means this quarter, not this month.
+                Some(Against::Named(other)) if other.length() > 1 => other.plus(other.length()),
+                _ => Period::of(latest),
+            });
             let told = match question.against {
-                // This month has no record yet, so the latest is set against the one before it.
-                Some(other) if other == period => {
-                    self.compared(name, period, Period::of(period.first.plus(-1)))
-                }
-                Some(other) => self.compared(name, period, other),
                 None => self.over(name, period),
+                Some(Against::YearBefore) => self.compared(name, period, period.plus(-12)),
+                Some(Against::Named(other)) if other != period => {
+                    self.compared(name, period, other)
+                }
+                // Also when this month has no record yet, so that the latest is "last month".
+                Some(_) => self.compared(name, period, period.plus(-period.length())),
             };
             told.unwrap_or_else(|lacking| {
                 t!("figures.none", period = lacking.label(), name = name, latest = latest)
@@ -47,7 +52,7 @@ impl Teller<'_> {
             .map(|(month, item)| t!("figures.in_month", month = month, value = item.value));
         Ok(match (&months[..], self.gathered(name, period)?) {
             ([(month, item)], _) => {
-                t!("figures.one", period = month, name = name, value = item.value)
+                t!("figures.one", period = month, name = name, value = item.noted_value())
                     + &self.outlook(item, *month)
             }
             (_, (whole, _)) if months.len() > LISTED_MONTHS => {
@@ -81,7 +86,7 @@ impl Teller<'_> {
         let months = self.months(name, Some(period));
         let (_, last) = months.last().ok_or(period)?;
         let Some(latest) = last.quantity().filter(|_| months.len() > 1) else {
-            return Ok((last.value.clone(), last.quantity()));
+            return Ok((last.noted_value(), last.quantity()));
         };
         let alike = months
             .iter()

@@ -16,9 +16,11 @@ pub struct Rules {
     pub columns: ColumnNames,
     pub user_words: Cues,
     pub month_words: Cues,
+    pub event_words: Cues,
     pub ignored_words: Cues,
     pub life_words: Cues,
     gather: Vec<GatherRule>,
+    usual_gather: Vec<GatherRule>,
     pub part_endings: Cues,
     pub replace_now: Limit,
     pub replace_soon: Limit,
@@ -107,8 +109,7 @@ impl Rules {
     /// How several values of the figure with this name and unit become one.
     pub fn gather_for(&self, name: &str, unit: &str) -> Gather {
         let folded = text::fold(&format!("{name} {unit}"));
-        self.gather
-            .iter()
+        (self.gather.iter().chain(&self.usual_gather))
             .find(|rule| rule.words.are_in(&folded))
             .map_or(Gather::Sum, |rule| rule.by)
     }
@@ -117,13 +118,14 @@ impl Rules {
 impl Rule {
     pub fn concern_in(&self, item: &Item, rules: &Rules) -> Option<Concern> {
         let number = item.quantity().map(|quantity| quantity.number);
-        let applies = self.names.iter().any(|name| item.name.contains(name))
-            && !self
-                .unless
-                .iter()
-                .any(|word| item.name.contains(word) || item.value.starts_with(word))
-            && self.below.is_none_or(|limit| number.is_some_and(|number| number < limit))
-            && self.above.is_none_or(|limit| number.is_some_and(|number| number > limit));
+        let applies =
+            self.names.iter().any(|name| text::fold(&item.name).contains(&text::fold(name)))
+                && !self
+                    .unless
+                    .iter()
+                    .any(|word| item.name.contains(word) || item.value.starts_with(word))
+                && self.below.is_none_or(|limit| number.is_some_and(|number| number < limit))
+                && self.above.is_none_or(|limit| number.is_some_and(|number| number > limit));
         applies.then(|| Concern::about(item, &self.search, rules))
     }
 }

@@ -301,3 +301,48 @@ fn a_bad_figure_or_day_names_its_line_and_an_ambiguous_column_its_name() {
         assert_eq!(read(header).unwrap_err().root_cause().to_string(), message);
     }
 }
+
+fn entries_of(table: &str) -> String {
+    let records = read(table).unwrap();
+    assert_eq!(records.problems, [""; 0], "{table}");
+    let months = records.by_user.values().flatten();
+    months.map(|(month, (_, record))| format!("{month} {}", record.metrics)).collect()
+}
+
+#[test]
+fn a_column_is_read_by_what_all_of_its_cells_show() {
+    for (table, expected) in [
+        ("工号,日期,件数\n1,03/04/2025,2\n1,25/04/2025,3", "2025-04 件数:5(2 天的合计)\n"),
+        ("工号,日期,件数\n1,03/04/2025,2\n1,03/25/2025,3", "2025-03 件数:5(2 天的合计)\n"),
+        ("工号;月份;件重\n1;2025-01;1,250\n1;2025-02;2,5", "2025-01 件重:1.25\n2025-02 件重:2.5\n"),
+        ("工号,月份,耗电/kWh,说明\n1,2025-01,7,", "2025-01 耗电:7kWh\n"),
+        ("工号,打卡日期,在岗时间\n1,2025-01-02,7", "2025-01 在岗时间:7\n"),
+        (
+            "工号,日期,电表示数\n1,2025-01-02,70\n1,2025-01-03,75",
+            "2025-01 电表示数:75(2 天的最后一次)\n",
+        ),
+        (
+            "工号,日期,单号,件数\n1,2025-01-02,a,2\n1,2025-01-02,b,2",
+            "2025-01 件数:4(2 条记录的合计)\n",
+        ),
+        (
+            "工号,时间,件数\n1,2025-01-02 9:00,2\n1,2025-01-02 15:00,2",
+            "2025-01 件数:4(2 条记录的合计)\n",
+        ),
+    ] {
+        assert_eq!(entries_of(table), expected);
+    }
+    let joined = read("工号,统计月份,入职日期,件数\n1,2025-01,2021-06-07,2").unwrap_err();
+    let message = t!("records.ambiguous", columns = "统计月份、入职日期", key = "month");
+    assert_eq!(joined.root_cause().to_string(), message);
+    let mixed = read("工号,月份,用时\n1,2025-01,2小时\n1,2025-02,3小时\n1,2025-03,90").unwrap();
+    assert!(mixed.problems[0].ends_with(&t!("records.no_number", name = "用时", text = "90")));
+}
+
+#[test]
+fn a_unit_may_have_digits_and_days_left_count_from_their_own_day() {
+    let table = "user,date,Fuel (L/100km),Days left\n1,2025-01-10,8,50\n1,2025-02-10,9.5,10";
+    let figures = figures(&read(table).unwrap(), "1", "2025-02", "2025-02").unwrap();
+    assert_eq!(figures.metrics[0].change.as_deref(), Some("上升 1.5L/100km"));
+    assert_eq!(figures.consumables[0].runs_out.as_deref(), Some("2025-02-20"));
+}

@@ -6,9 +6,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
+use super::days::Days;
 use super::packed::Packed;
 use super::store::Records;
-use super::wide::{Days, Wide};
+use super::wide::{NoHeader, Wide};
 use crate::knowledge::{self, Columns, Format, Row};
 use crate::skills::usage::rules::Rules;
 use crate::{files, text};
@@ -70,11 +71,24 @@ impl Loader<'_> {
 
     /// Every sheet that has a header counts; a cover sheet does not.
     fn add_workbook(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let sheets = knowledge::raw_sheets(bytes)?.into_iter();
-        let added = sheets.map(|(sheet, table)| {
-            self.add_table(&format!("{name} ({sheet})"), table.rows.into_iter())
-        });
-        added.reduce(|earlier, later| earlier.or(later)).unwrap_or(Ok(()))
+        let (mut has_records, mut failures) = (false, Vec::new());
+        for (sheet, table) in knowledge::raw_sheets(bytes)? {
+            let name = format!("{name} ({sheet})");
+            match self.add_table(&name, table.rows.into_iter()) {
+                Ok(()) => has_records = true,
+                Err(error) => failures.push((name, error)),
+            }
+        }
+        failures.sort_by_key(|(_, error)| error.is::<NoHeader>());
+        for (name, error) in failures {
+            if !has_records {
+                return Err(error);
+            }
+            if !error.is::<NoHeader>() {
+                self.records.problems.push(t!("records.bad_sheet", file = name, problem = error));
+            }
+        }
+        Ok(())
     }
 
     fn add_table(&mut self, name: &str, mut rows: impl Iterator<Item = Row>) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Usage records from a CSV, TSV or Excel file, in either form, as entries by user and month.
 
+mod cell;
+mod days;
 mod file;
 mod packed;
 mod store;

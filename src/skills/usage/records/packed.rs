@@ -48,7 +48,7 @@ impl Packed {
         let [features, metrics, consumables, comparison] = cells
             .map(|cell| text::unix_newlines(cell).replace("\\r", "").replace("\\n", "\n").into());
         let (user, month): (_, Month) = (user.parse()?, month.parse()?);
-        let record = Record { features, metrics, consumables, comparison };
+        let record = Record { features, metrics, consumables, comparison, last_day: None };
         match records.by_user.entry(user).or_default().entry(month) {
             Entry::Vacant(free) => drop(free.insert((row.place.line.unwrap_or_default(), record))),
             Entry::Occupied(taken) => {

@@ -12,6 +12,8 @@ pub struct Record {
     pub metrics: Box<str>,
     pub consumables: Box<str>,
     pub comparison: Box<str>,
+    /// Of the month's last row, if rows have days.
+    pub last_day: Option<u8>,
 }
 
 /// One user's records, each with the line that it came from.

@@ -1,58 +1,54 @@
 //! The ordinary form: a user, a month or a day, and one column for each figure.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
-use anyhow::{Context, Result, bail, ensure};
-use indexmap::IndexMap;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::cell::{self, DateOrder, Decimals};
+use super::days::{Column, Day, Days, Value};
 use super::packed::no_header;
-use super::store::{Record, Records};
 use crate::knowledge::{Columns, Row};
 use crate::settings::ColumnRole;
-use crate::skills::usage::gather::Gather;
-use crate::skills::usage::item;
 use crate::skills::usage::rules::Rules;
-use crate::text::month::Month;
 use crate::text::{self, Cues, locale};
-use crate::user::UserId;
 
 const MAX_COLUMNS: usize = 200;
 
-/// The columns of one table.
+/// The columns of one table, by position.
 pub struct Wide {
     user: usize,
-    month: usize,
-    /// Each column's position in the table, and its number among all the tables' columns.
-    others: Vec<(usize, usize)>,
+    date: usize,
+    date_order: DateOrder,
+    event: Option<usize>,
+    fields: Vec<Field>,
     /// A shorter row has lost a cell, and the rest may have slid.
     pub width: usize,
 }
 
-/// The rows of every table, until they are gathered into months.
-#[derive(Default)]
-pub struct Days {
-    columns: IndexMap<String, Column>,
-    rows: BTreeMap<(UserId, Month), Vec<Day>>,
-}
-
-struct Column {
-    unit: String,
+struct Field {
+    at: usize,
+    /// Among the columns of all tables.
+    number: usize,
+    name: String,
     /// `None` for a column of text.
-    gather: Option<Gather>,
-    is_life: bool,
+    figure: Option<Figure>,
 }
 
-struct Day {
-    /// `None` if the row is for the whole month.
-    day: Option<u8>,
-    line: u32,
-    values: Vec<(usize, Value)>,
+struct Figure {
+    decimals: Decimals,
+    unit: String,
+    /// If not, a bare number beside `2 hours` could be minutes.
+    is_unit_in_header: bool,
 }
 
-#[derive(PartialEq)]
-enum Value {
-    Number(f64),
-    Text(Box<str>),
+/// The table is something else, such as a cover sheet.
+#[derive(Debug)]
+pub struct NoHeader(String);
+
+impl fmt::Display for NoHeader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 impl Wide {
@@ -66,7 +62,7 @@ impl Wide {
         let fewest = rows.iter().map(missing).enumerate().min_by_key(|(_, missing)| missing.len());
         match fewest.unwrap_or((0, missing(&Row::default()))) {
             (at, missing) if missing.is_empty() => Ok(at),
-            (_, missing) => bail!(no_header(&missing)),
+            (_, missing) => bail!(NoHeader(no_header(&missing))),
         }
     }
 
@@ -80,122 +76,98 @@ impl Wide {
         ensure!(header.filled_count() <= MAX_COLUMNS, t!("records.too_wide", limit = MAX_COLUMNS));
         let only = |found: &[usize], key: &str| match found {
             [one] => Ok(*one),
-            _ => bail!(t!(
-                "records.ambiguous",
-                columns = locale::list(found.iter().map(|at| header.text(*at))),
-                key = key
-            )),
+            _ => {
+                let columns = locale::list(found.iter().map(|at| header.text(*at)));
+                bail!(t!("records.ambiguous", columns = columns, key = key))
+            }
         };
         let user = only(&named(header, &rules.columns.user, &rules.user_words), "user")?;
-        let dates = named(header, &rules.columns.month, &rules.month_words);
-        let month = only(&finest(&dates, sample), "month")?;
-        let mut others = Vec::new();
+        let dates = dated(named(header, &rules.columns.month, &rules.month_words), sample);
+        let date = only(&finest(&dates, sample), "month")?;
+        let (mut fields, mut event): (Vec<Field>, _) = (Vec::new(), None);
         for at in (0..header.cells.len()).filter(|at| *at != user && !dates.contains(at)) {
-            let (name, mut unit) = name_and_unit(header.text(at));
-            let folded = text::fold(header.text(at)).replace('_', " ");
-            let is_hidden = roles.role_of(header.text(at)) == ColumnRole::Private;
-            if name.is_empty() || is_hidden || rules.ignored_words.are_in(&folded) {
+            let ((name, unit), folded) =
+                (cell::name_and_unit(header.text(at)), folded(header.text(at)));
+            if rules.event_words.are_in(&folded) {
+                event = event.or(Some(at));
                 continue;
             }
-            let cells: Vec<&str> =
-                sample.iter().map(|row| row.text(at)).filter(|cell| !is_blank(cell)).collect();
-            let amounts: Vec<_> = cells.iter().filter_map(|cell| amount(cell)).collect();
-            let is_figure =
-                2 * amounts.len() >= cells.len() || !unit.is_empty() && !amounts.is_empty();
-            if unit.is_empty() && is_figure {
-                unit = amounts.first().map(|(_, unit)| unit.clone()).unwrap_or_default();
+            let is_private = roles.role_of(header.text(at)) == ColumnRole::Private;
+            if name.is_empty() || is_private || rules.ignored_words.are_in(&folded) {
+                continue;
             }
-            let gather = is_figure.then(|| rules.gather_for(&name, &unit));
-            let column = Column { unit, gather, is_life: rules.life_words.are_in(&folded) };
-            let entry = days.columns.entry(name.clone());
-            let number = entry.index();
-            let is_same =
-                entry.or_insert(Column { unit: column.unit.clone(), ..column }).unit == column.unit;
-            ensure!(
-                is_same && others.iter().all(|(_, other)| *other != number),
-                t!("records.twice", name = name)
-            );
-            others.push((at, number));
+            let figure = Figure::of(&filled(sample, at), &unit);
+            let column = Column {
+                unit: figure.as_ref().map_or(unit, |figure| figure.unit.clone()),
+                gather: figure.as_ref().map(|figure| rules.gather_for(&name, &figure.unit)),
+                is_life: rules.life_words.are_in(&folded),
+            };
+            let number = days.add_column(&name, column)?;
+            let is_first = fields.iter().all(|other| other.number != number);
+            ensure!(is_first, t!("records.twice", name = name));
+            fields.push(Field { at, number, name, figure });
         }
-        ensure!(!others.is_empty(), t!("records.no_figures"));
-        let last = others.iter().map(|(at, _)| *at).chain([user, month]).max().unwrap_or(0);
-        Ok(Self { user, month, others, width: last + 1 })
+        ensure!(!fields.is_empty(), t!("records.no_figures"));
+        let width = 1 + fields.iter().map(|field| field.at).fold(user.max(date), usize::max);
+        let date_order = DateOrder::of(&filled(sample, date));
+        Ok(Self { user, date, date_order, event, fields, width })
     }
 
     pub fn add(&self, row: &Row, days: &mut Days) -> Result<()> {
-        let (user, month): (UserId, Month) =
-            (row.text(self.user).parse()?, row.text(self.month).parse()?);
-        let day = month.day_in(row.text(self.month));
-        let is_real = day.is_none_or(|day| (1..=month.last_day().day() as u8).contains(&day));
-        ensure!(is_real, t!("day.invalid", text = row.text(self.month)));
-        let filled = self.others.iter().filter(|(at, _)| !is_blank(row.text(*at)));
-        let mut values = Vec::with_capacity(self.others.len());
-        for (at, number) in filled {
-            let (name, column) =
-                days.columns.get_index(*number).context("each column is numbered")?;
-            values.push((
-                *number,
-                column.read(row.text(*at)).with_context(|| {
-                    t!("records.no_number", name = name, text = text::excerpt(row.text(*at), 30))
-                })?,
-            ));
+        let user = row.text(self.user).parse()?;
+        let moment = self.date_order.moment(row.text(self.date))?;
+        let mut values = Vec::with_capacity(self.fields.len());
+        for field in self.fields.iter().filter(|field| !cell::is_blank(row.text(field.at))) {
+            values.push((field.number, field.read(row.text(field.at))?));
         }
-        let known = days.rows.entry((user, month)).or_insert_with(|| Vec::with_capacity(1));
-        match known.iter().find(|other| other.day.zip(day).is_none_or(|(a, b)| a == b)) {
-            None => known.push(Day { day, line: row.place.line.unwrap_or_default(), values }),
-            Some(first) => ensure!(
-                first.values == values,
-                t!("records.conflict", month = row.text(self.month), line = first.line)
-            ),
-        }
-        Ok(())
+        let event = self.event.map_or("", |at| row.text(at)).into();
+        days.add(user, Day { moment, event, line: row.place.line.unwrap_or_default(), values })
+            .map_err(|line| {
+                anyhow!(t!("records.conflict", month = row.text(self.date), line = line))
+            })
     }
 }
 
-impl Column {
-    fn read(&self, cell: &str) -> Option<Value> {
-        if self.gather.is_none() {
-            return Some(Value::Text(entry_text(cell).into()));
-        }
-        let is_own = |unit: &str| unit.is_empty() || text::fold(unit) == text::fold(&self.unit);
-        amount(cell).filter(|(_, unit)| is_own(unit)).map(|(number, _)| Value::Number(number))
-    }
-
-    /// Its value for a month, with the rule as a note if there were several days.
-    fn gathered<'a>(&self, values: impl Iterator<Item = &'a Value>) -> Option<String> {
-        let (mut numbers, mut words) = (Vec::new(), None);
-        values.for_each(|value| match value {
-            Value::Number(number) => numbers.push(*number),
-            Value::Text(text) => words = Some(text),
-        });
-        let Some(gather) = self.gather else { return words.map(|text| text.to_string()) };
-        let value = format!("{}{}", item::rounded(gather.apply(&numbers)?), self.unit);
-        Some(match numbers.len() {
-            1 => value,
-            count => {
-                format!("{value}({})", t!("gather.days", count = count, rule = gather.label()))
-            }
-        })
+impl Field {
+    fn read(&self, text: &str) -> Result<Value> {
+        let Some(figure) = &self.figure else {
+            return Ok(Value::Text(cell::entry_text(text).into()));
+        };
+        let has_its_unit = |(number, unit): &(f64, String)| {
+            unit.is_empty() && (figure.is_unit_in_header || *number == 0.0)
+                || text::fold(unit) == text::fold(&figure.unit)
+        };
+        let (number, _) = figure.decimals.amount(text).filter(has_its_unit).with_context(|| {
+            t!("records.no_number", name = self.name, text = text::excerpt(text, 30))
+        })?;
+        Ok(Value::Number(number))
     }
 }
 
-impl Days {
-    pub fn gather_into(self, records: &mut Records) {
-        for ((user, month), mut days) in self.rows {
-            days.sort_by_key(|day| day.day);
-            let mut cells: [String; 3] = Default::default();
-            for (number, (name, column)) in self.columns.iter().enumerate() {
-                let own = days.iter().flat_map(|day| &day.values).filter(|(of, _)| *of == number);
-                let cell = if column.is_life { 2 } else { usize::from(column.gather.is_some()) };
-                if let Some(value) = column.gathered(own.map(|(_, value)| value)) {
-                    cells[cell].extend([name, ":", &value, "\n"]);
-                }
-            }
-            let [features, metrics, consumables] = cells.map(Into::into);
-            let record = Record { features, metrics, consumables, ..Record::default() };
-            records.by_user.entry(user).or_default().entry(month).or_insert((days[0].line, record));
-        }
+impl Figure {
+    /// `None` if these cells, under a header with this unit, are text.
+    fn of(cells: &[&str], header_unit: &str) -> Option<Self> {
+        let decimals = Decimals::of(cells);
+        let mut units: Vec<String> =
+            cells.iter().filter_map(|cell| Some(decimals.amount(cell)?.1)).collect();
+        let is_figure = match header_unit {
+            "" => !units.is_empty() && 2 * units.len() >= cells.len(),
+            _ => !units.is_empty() || cells.is_empty(),
+        };
+        units.sort();
+        let commonest = units.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+        let is_unit_in_header = !header_unit.is_empty();
+        let unit = commonest.filter(|_| !is_unit_in_header).map_or(header_unit, |same| &same[0]);
+        is_figure.then(|| Self { decimals, unit: unit.to_owned(), is_unit_in_header })
     }
+}
+
+fn folded(header: &str) -> String {
+    text::fold(header).replace('_', " ")
+}
+
+fn filled(sample: &[Row], at: usize) -> Vec<&str> {
+    sample.iter().map(|row| row.text(at)).filter(|text| !cell::is_blank(text)).collect()
 }
 
 /// The columns with one of these names or, failing that, one of these words.
@@ -204,63 +176,37 @@ fn named(row: &Row, names: &[String], words: &Cues) -> Vec<usize> {
         (0..row.cells.len()).filter(|at| fits(row.text(*at))).collect::<Vec<_>>()
     };
     let exact = those(&|cell| names.iter().any(|name| text::bare(name) == text::bare(cell)));
-    if exact.is_empty() {
-        those(&|cell| words.are_in(&text::fold(cell).replace('_', " ")))
+    if exact.is_empty() { those(&|cell| words.are_in(&folded(cell))) } else { exact }
+}
+
+fn moments(sample: &[Row], at: usize) -> Vec<Option<cell::Moment>> {
+    let order = DateOrder::of(&filled(sample, at));
+    sample.iter().map(|row| order.moment(row.text(at)).ok()).collect()
+}
+
+/// Of the columns that are named like a time, those that hold one, if any does.
+fn dated(named: Vec<usize>, sample: &[Row]) -> Vec<usize> {
+    let holds_time = |at: &usize| moments(sample, *at).iter().any(Option::is_some);
+    if named.iter().any(holds_time) {
+        named.into_iter().filter(holds_time).collect()
     } else {
-        exact
+        named
     }
 }
 
-/// Of several columns of time, those that hold days, or else those that hold months.
+/// Days win over the months that they lie in. A column of other days, as of joining, does not.
 fn finest(columns: &[usize], sample: &[Row]) -> Vec<usize> {
-    let fineness = |at: &usize| {
-        let cells = sample.iter().map(|row| row.text(*at));
-        cells.filter_map(|cell| Some(cell.parse::<Month>().ok()?.day_in(cell).is_some())).max()
-    };
-    let best = columns.iter().map(fineness).max().flatten();
-    columns.iter().copied().filter(|at| fineness(at) == best).collect()
-}
-
-fn name_and_unit(header: &str) -> (String, String) {
-    let header = text::close_gaps(&text::one_line(header));
-    let pattern =
-        regex!(r"^(.+?)\s*(?:[(（\[【]\s*(?:单位[:：])?([^()（）]{1,12}?)\s*[)）\]】]|([%％]))$");
-    let Some(parts) = pattern.captures(&header) else {
-        return (entry_text(&header), String::new());
-    };
-    let unit = parts.get(2).map_or("%", |unit| unit.as_str());
-    // A digit in a unit would be read as part of the number.
-    (
-        entry_text(&parts[1]),
-        entry_text(unit).replace('％', "%").replace("m2", "㎡").replace("m3", "m³"),
-    )
-}
-
-/// Without what would end an entry, or its name.
-fn entry_text(text: &str) -> String {
-    text::one_line(&text.replace([':', '：', ';', '；', '|', '｜'], " "))
-}
-
-fn is_blank(cell: &str) -> bool {
-    regex!(r"(?i)^(|[-—–/]+|n/?a|null|无)$").is_match(cell)
-}
-
-/// A number as a sheet writes it, and any unit after it.
-fn amount(cell: &str) -> Option<(f64, String)> {
-    if let Some(number) = cell.parse().ok().filter(|number: &f64| number.is_finite()) {
-        return Some((number, String::new()));
-    }
-    let cell = text::normalize(cell).replace('−', "-");
-    let pattern = regex!(r"^[¥$€£]?\s*([-+]?[0-9]+(?:[,.\s'][0-9]+)*)\s*([^0-9]{0,6}|m[23])$");
-    let (_, [digits, unit]) = pattern.captures(&cell)?.extract();
-    let plain = match () {
-        _ if regex!(r"^[-+]?[1-9][0-9]{0,2}([,\s'][0-9]{3})+(\.[0-9]+)?$").is_match(digits) => {
-            digits.replace([',', ' ', '\''], "")
-        }
-        _ if regex!(r"^[-+]?([0-9]+|[0-9]{1,3}([.\s][0-9]{3})+),[0-9]+$").is_match(digits) => {
-            digits.replace(['.', ' '], "").replace(',', ".")
-        }
-        _ => digits.to_owned(),
-    };
-    Some((plain.parse().ok().filter(|number: &f64| number.is_finite())?, unit.to_owned()))
+    let all: Vec<_> = columns.iter().map(|at| moments(sample, *at)).collect();
+    let agree = all.windows(2).all(|pair| {
+        let mut both = pair[0].iter().zip(&pair[1]).filter_map(|(one, other)| one.zip(*other));
+        both.all(|(one, other)| one.month == other.month)
+    });
+    let has_days = |own: &[Option<cell::Moment>]| own.iter().flatten().any(|at| at.day.is_some());
+    let is_choosy = agree && all.iter().any(|own| has_days(own));
+    columns
+        .iter()
+        .zip(&all)
+        .filter(|(_, own)| !is_choosy || has_days(own))
+        .map(|(at, _)| *at)
+        .collect()
 }
