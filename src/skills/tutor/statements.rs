@@ -41,6 +41,7 @@ pub struct Statements {
     not_other_people: Cues,
     study_things: Cues,
     other_people: Cues,
+    oneself: Cues,
     afterwards: Cues,
     already: Cues,
     clause_ends: Cues,
@@ -100,10 +101,15 @@ impl Statements {
         let mut progress = IndexMap::new();
         // Topics that wait for a verdict, and those that the last verdict was about.
         let (mut waiting, mut last): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());
+        let mut is_hearsay = false;
         for (topics, words) in
             self.clauses(folded).iter().flat_map(|clause| self.pieces(curriculum, clause))
         {
+            // Somebody else stays the subject until the learner speaks of themselves.
+            is_hearsay =
+                self.names_other_people(&words) || is_hearsay && !self.oneself.are_in(&words);
             match self.verdict(&words) {
+                _ if is_hearsay => (waiting, last) = (Vec::new(), Vec::new()),
                 Some(mastery) => {
                     waiting.extend(topics);
                     // "RAG 看了一点，还没学完": the second clause is about RAG too.
@@ -166,11 +172,15 @@ impl Statements {
 
     /// A question, a supposition, a plan, or news of somebody else.
     fn is_no_statement(&self, words: &str) -> bool {
-        let words = self.not_other_people.replace(&self.no_questions.replace(words, ""), "");
+        let words = self.no_questions.replace(words, "");
         self.questions.are_in(&words)
             || self.not_a_fact.are_in(&words)
-            || self.other_people.are_in(&words)
+            || self.names_other_people(&words)
             || self.afterwards.are_in(&words) && !self.already.are_in(&words)
+    }
+
+    fn names_other_people(&self, words: &str) -> bool {
+        self.other_people.are_in(&self.not_other_people.replace(words, ""))
     }
 
     fn verdict(&self, words: &str) -> Option<Mastery> {
@@ -191,7 +201,9 @@ impl Statements {
             .map(|verdict| &verdict.words)
             .chain([&self.asks_to_store, &self.study_things]);
         let rest = lists.fold(words.to_owned(), |rest, list| list.replace(&rest, " "));
-        words::words(&rest).iter().any(|word| word.class != Class::Other && word.text.len() > 3)
+        words::words(&rest).iter().any(|word| {
+            word.class != Class::Other && (word.text.is_ascii() || text::char_count(word.text) > 1)
+        })
     }
 
     /// Whether a model that finds this topic mastered is contradicted by the message's own words.
@@ -250,6 +262,10 @@ mod tests {
             ("Python 装完了", ""),
             ("小王学完了 RAG", ""),
             ("我妹学完了 RAG", ""),
+            ("我同事很厉害，学完了 RAG", ""),
+            ("同事学完了 RAG，我学完了 MCP", "MCP=M"),
+            ("The RAG job finished", ""),
+            ("I don’t know MCP", "MCP=N"),
             ("RAG 的教程我上周末看完了", "RAG=M"),
         ];
         for (message, expected) in cases {
