@@ -59,8 +59,8 @@ impl Kind {
     pub fn plain(&self) -> String {
         match self {
             Self::Heading { text, .. } | Self::Code { text, .. } => text.clone(),
-            Self::Paragraph(text) => text.replace("**", ""),
-            Self::Item { marker, text, .. } => format!("{marker} {}", text.replace("**", "")),
+            Self::Paragraph(text) => without_bold(text),
+            Self::Item { marker, text, .. } => format!("{marker} {}", without_bold(text)),
             Self::Table(table) => {
                 table.rows.iter().map(|row| row.distinct().join(" ")).collect::<Vec<_>>().join("\n")
             }
@@ -90,4 +90,12 @@ impl Kind {
 /// The blocks inside a table cell, as its text.
 pub fn cell_text(blocks: &[Block]) -> String {
     blocks.iter().map(|block| block.kind.plain()).collect::<Vec<_>>().join("\n")
+}
+
+/// Stars that hide digits, as in `138****0000`, or raise to a power are no markup.
+pub fn without_bold(text: &str) -> String {
+    let marks = regex!(r"[0-9]\*{2,}[0-9]|\*{3,}|\*\*([^*\s](?:[^*]*[^*\s])?)\*\*");
+    let kept =
+        |parts: &regex::Captures| parts.get(1).map_or(&parts[0], |bold| bold.as_str()).to_owned();
+    marks.replace_all(text, kept).into_owned()
 }

@@ -275,7 +275,7 @@ fn parts_of(markdown: &str) -> Vec<Part> {
         while let Some(wrapped) = lines.next_if(|line| !opens(line)) {
             block += &format!("\n{}", wrapped.trim());
         }
-        let block = block.trim().replace("**", "").replace('`', "");
+        let block = super::document::without_bold(block.trim()).replace('`', "");
         if opens(line) && !line.trim().is_empty() && !block.starts_with("- ") {
             parts.push(Part { text: text::unwrapped(&block), is_step: true, opens_line: true });
             continue;

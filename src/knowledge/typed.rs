@@ -52,7 +52,8 @@ fn add_lines(text: &str, first: Place, mut item: Option<(String, u8)>, found: &m
 
 /// In wrapped text, a line may end in a question mark by chance.
 fn opens_entry(line: &str, above: &str) -> bool {
-    is_labelled_question(line) || is_question(line) && above.ends_with(['。', '.', '！', '!', '）'])
+    question_label().is_match(line)
+        || is_question(line) && above.ends_with(['。', '.', '！', '!', '）'])
 }
 
 pub fn heading(line: &str) -> Option<Kind> {
@@ -88,7 +89,7 @@ pub fn list_item(line: &str) -> Option<Kind> {
     // Not `3.5 kg`.
     let item = regex!(concat!(
         r"^(?<indent>[ \t]*)\u{3000}*(?<bold>\*\*)?(?:(?<bullet>[-*+] |[•●▪■◆·‧○◦])",
-        r"|(?<dotted>[0-9]{1,4}) ?\.(?<first>[^0-9])",
+        r"|(?<dotted>[0-9]{1,4}) ?\.(?<first>[^0-9].*)$",
         r"|(?<marker>[(（]?[0-9]{1,4}[)）]|[0-9]{1,4}[．、]|[(（][一二三四五六七八九十]+[)）]|[①-⑳]",
         r"|第[0-9一二三四五六七八九十百零]+[条條步]))[\s:：]*(?<text>.*)$",
     ))
@@ -106,11 +107,12 @@ pub fn list_item(line: &str) -> Option<Kind> {
 
 /// Whether its first line is a question that the rest would answer.
 pub fn asks(text: &str) -> bool {
-    text.lines().next().is_some_and(|line| is_labelled_question(line) || is_question(line))
+    text.lines().next().is_some_and(|line| question_label().is_match(line) || is_question(line))
 }
 
-fn is_labelled_question(line: &str) -> bool {
-    regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]").is_match(line)
+/// Such as `Q3:` at the start of a line.
+pub fn question_label() -> &'static regex::Regex {
+    regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]")
 }
 
 fn is_question(line: &str) -> bool {

@@ -1,6 +1,5 @@
 //! The hidden rows and columns of a sheet, which no library that reads workbooks reports.
 
-use std::collections::HashMap;
 use std::io::{BufReader, Cursor};
 use std::ops::RangeInclusive;
 
@@ -51,36 +50,6 @@ pub fn in_xlsx(bytes: &[u8], relationship: &str) -> Result<Hidden> {
     Ok(hidden)
 }
 
-/// By the sheet's name.
-pub fn in_ods(bytes: &[u8]) -> Result<HashMap<String, Hidden>> {
-    let mut sheets: Vec<(String, Hidden)> = Vec::new();
-    let mut counts = [0u32; 2];
-    each_element(bytes, "content.xml", |element| {
-        let (axis, repeats) = match element.name().as_ref() {
-            "table:table" => {
-                counts = [0; 2];
-                return sheets.push((
-                    attribute(element, "table:name").unwrap_or_default(),
-                    Hidden::default(),
-                ));
-            }
-            "table:table-row" => (0, "table:number-rows-repeated"),
-            "table:table-column" => (1, "table:number-columns-repeated"),
-            _ => return,
-        };
-        let first = counts[axis].saturating_add(1);
-        counts[axis] = counts[axis].saturating_add(
-            attribute(element, repeats).and_then(|count| count.parse().ok()).unwrap_or(1),
-        );
-        let is_hidden =
-            attribute(element, "table:visibility").is_some_and(|state| state != "visible");
-        if let Some((_, hidden)) = sheets.last_mut().filter(|_| is_hidden) {
-            [&mut hidden.rows, &mut hidden.columns][axis].push(first..=counts[axis]);
-        }
-    })?;
-    Ok(sheets.into_iter().collect())
-}
-
 /// For each worksheet, in order.
 pub fn in_xls(bytes: &[u8]) -> Result<Vec<Hidden>> {
     const SHEET: u16 = 0x85;
@@ -124,7 +93,7 @@ fn word(bytes: &[u8], at: usize) -> u32 {
     bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |pair| u16::from_le_bytes(*pair).into())
 }
 
-fn each_element(bytes: &[u8], part: &str, mut visit: impl FnMut(&BytesStart)) -> Result<()> {
+pub fn each_element(bytes: &[u8], part: &str, mut visit: impl FnMut(&BytesStart)) -> Result<()> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let (mut reader, mut buffer) =
         (Reader::from_reader(BufReader::new(archive.by_name(part)?)), Vec::new());
@@ -138,6 +107,7 @@ fn each_element(bytes: &[u8], part: &str, mut visit: impl FnMut(&BytesStart)) ->
     }
 }
 
-fn attribute(element: &BytesStart, name: &str) -> Option<String> {
-    Some(element.try_get_attribute(name).ok()??.value.into_owned())
+pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+    let written = element.try_get_attribute(name).ok()??.value;
+    Some(quick_xml::escape::unescape(&written).ok()?.into_owned())
 }

@@ -9,6 +9,7 @@ mod markdown;
 mod notebook;
 mod numbering;
 mod office;
+mod open_sheet;
 mod package;
 mod pdf;
 mod rst;
@@ -62,6 +63,14 @@ impl Format {
             "xlsx" | "xlsm" | "xls" | "ods" => Self::Workbook,
             other => Self::Code(code::LANGUAGES.iter().position(|known| *known == other)?),
         })
+    }
+
+    /// Whether a text editor can open it.
+    pub fn is_text(self) -> bool {
+        !matches!(
+            self,
+            Self::Pdf | Self::Docx | Self::Doc | Self::Pptx | Self::Ppt | Self::Workbook
+        )
     }
 
     /// Whether reading it involves no parser that a strange file could crash or hang.

@@ -93,7 +93,7 @@ fn directive(head: &str, body: &[&str], place: Place) -> Vec<Kind> {
 }
 
 fn drawn_table(lines: &[&str], first: Place) -> Table {
-    let is_rule = |line: &str| line.chars().all(|c| "+-= ".contains(c));
+    let is_rule = |line: &str| line.chars().all(|c| "+-=".contains(c) || c.is_whitespace());
     let starts: Vec<usize> = regex!("=+").find_iter(lines[0]).map(|rule| rule.start()).collect();
     let mut rows: Vec<Row> = Vec::new();
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_rule(line)) {

@@ -127,3 +127,47 @@ fn a_pdf_is_read_column_by_column_without_its_furniture_and_with_tables_across_p
         "{all}"
     );
 }
+
+#[test]
+fn an_open_document_sheet_is_read_as_it_is_shown() {
+    use std::io::Write;
+    let text = |text: &str, more: &str| {
+        format!(
+            r#"<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>"#
+        )
+    };
+    let share = r#"<table:table-cell office:value-type="percentage" office:value="0.125"/>"#;
+    let rows = [
+        ("", text("读者", "") + &text("馆", "") + &text("折扣", "")),
+        ("", text("学生", r#"table:number-rows-spanned="2""#) + &text("东馆", "") + share),
+        ("", "<table:covered-table-cell/>".to_owned() + &text("西馆", "") + share),
+        (r#"table:visibility="collapse""#, text("馆员", "") + &text("北馆", "") + share),
+    ];
+    let rows =
+        rows.map(|(more, cells)| format!("<table:table-row {more}>{cells}</table:table-row>"));
+    let content = format!(r#"<table:table table:name="借&amp;还">{}</table:table>"#, rows.concat());
+    let mut file = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, part) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        file.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        file.write_all(part.as_bytes()).unwrap();
+    }
+    assert_eq!(
+        lines(Format::Workbook, file.finish().unwrap().into_inner()),
+        ["借&还|读者：学生；馆：东馆；折扣：12.5%", "借&还|读者：学生；馆：西馆；折扣：12.5%"]
+    );
+}
+
+#[test]
+fn typed_marks_take_nothing_from_the_text_around_them() {
+    let said = |source: &str| -> Vec<String> {
+        let entries = entries_in(Format::Text, source);
+        entries.iter().flat_map(|entry| entry.parts()).map(|part| part.text).collect()
+    };
+    assert_eq!(said("尾号为 138****0000 的**读者**可借。"), ["尾号为 138****0000 的读者可借。"]);
+    assert!(said("1.A card is needed.")[0].ends_with("A card is needed."));
+    assert_eq!(lines(Format::Rst, "\t==== ====\n\t读者 本数\n\t==== ====").len(), 1);
+}

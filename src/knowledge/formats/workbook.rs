@@ -9,14 +9,12 @@ use office_oxide::xls::XlsDocument;
 use office_oxide::xlsx::{CellRef, SheetState, XlsxDocument};
 
 use super::hidden::{self, Hidden};
+use super::open_sheet::{self, Position};
 use super::package;
 use crate::knowledge::document::{Block, Kind};
 use crate::knowledge::grid::{self, Cell, Origin, Row, Table};
 use crate::passage::Place;
 use crate::text;
-
-/// A row and a column, each from 0.
-type Position = (u32, u32);
 
 #[derive(Default)]
 struct Sheet {
@@ -29,14 +27,8 @@ struct Sheet {
 
 pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     package::check(&bytes)?;
-    let is_open_document = bytes.get(30..38) == Some(b"mimetype");
     let mut blocks = Vec::new();
-    let reader = match () {
-        _ if is_open_document => ods,
-        _ if bytes.starts_with(b"PK") => xlsx,
-        _ => xls,
-    };
-    let sheets = reader(&bytes).with_context(|| t!("document.corrupt"))?.into_iter();
+    let sheets = displayed_sheets(&bytes).with_context(|| t!("document.corrupt"))?.into_iter();
     let tables: Vec<(String, Table)> =
         sheets.map(|sheet| Ok((sheet.name.clone(), sheet.into_table()?))).collect::<Result<_>>()?;
     for (name, table) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
@@ -44,6 +36,14 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
         blocks.extend(sheet.map(|kind| kind.at(Place::default())));
     }
     Ok(blocks)
+}
+
+fn displayed_sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
+    match () {
+        _ if bytes.get(30..38) == Some(b"mimetype") => ods(bytes),
+        _ if bytes.starts_with(b"PK") => xlsx(bytes),
+        _ => xls(bytes),
+    }
 }
 
 fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
@@ -95,22 +95,20 @@ fn xls(bytes: &[u8]) -> Result<Vec<Sheet>> {
 }
 
 fn ods(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    let (mut workbook, mut hidden) =
-        (calamine::Ods::new(Cursor::new(bytes))?, hidden::in_ods(bytes)?);
+    let (mut workbook, mut layouts) =
+        (calamine::Ods::new(Cursor::new(bytes))?, open_sheet::layouts(bytes)?);
     let mut sheets = Vec::new();
     for listed in workbook.sheets_metadata().to_vec() {
         if listed.visible == calamine::SheetVisible::Visible {
             let range = workbook.worksheet_range(&listed.name)?;
             let (top, left) = range.start().unwrap_or_default();
-            let mut sheet = Sheet {
-                hidden: hidden.remove(&listed.name).unwrap_or_default(),
-                name: listed.name,
-                ..Sheet::default()
-            };
+            let layout = layouts.remove(&listed.name).unwrap_or_default();
+            let mut sheet = Sheet { name: listed.name, ..Sheet::default() };
             for (row, column, cell) in range.used_cells() {
-                sheet.set((top + row as u32, left + column as u32), &raw_text(cell));
+                let position = (top + row as u32, left + column as u32);
+                sheet.set(position, &raw_text(cell, layout.is_percentage(position)));
             }
-            sheets.push(sheet);
+            sheets.push(Sheet { hidden: layout.hidden, merged: layout.merged, ..sheet });
         }
     }
     Ok(sheets)
@@ -191,20 +189,12 @@ pub fn raw_sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>> {
             let is_fraction =
                 |cell: &Data| matches!(cell, Data::Float(value) if value.fract() != 0.0);
             if shown.is_none() && range.used_cells().any(|(.., cell)| is_fraction(cell)) {
-                shown = Some(
-                    if bytes.starts_with(b"PK") { xlsx(bytes) } else { xls(bytes) }
-                        .unwrap_or_default(),
-                );
+                shown = Some(displayed_sheets(bytes).unwrap_or_default());
             }
             let displayed = shown.iter().flatten().find(|other: &&Sheet| other.name == sheet.name);
-            let text_at = |position: Position, cell: &Data| match (
-                cell,
-                displayed.and_then(|sheet| sheet.cells.get(&position)),
-            ) {
-                (Data::Float(value), Some(shown)) if shown.ends_with('%') => {
-                    format!("{}%", (value * 1e8).round() / 1e6)
-                }
-                _ => raw_text(cell),
+            let text_at = |position: Position, cell: &Data| {
+                let shown = displayed.and_then(|sheet| sheet.cells.get(&position));
+                raw_text(cell, shown.is_some_and(|shown| shown.ends_with('%')))
             };
             let rows = (first_line..).zip(range.rows()).map(|(line, cells)| {
                 Row::of(
@@ -221,8 +211,9 @@ pub fn raw_sheets(bytes: &[u8]) -> Result<Vec<(String, Table)>> {
     Ok(sheets)
 }
 
-fn raw_text(cell: &Data) -> String {
+fn raw_text(cell: &Data, is_percentage: bool) -> String {
     match cell {
+        Data::Float(value) if is_percentage => format!("{}%", (value * 1e8).round() / 1e6),
         Data::DateTime(value) if value.is_datetime() => match value.to_ymd_hms_milli() {
             (year, month, day, 0, 0, ..) => format!("{year}-{month:02}-{day:02}"),
             (_, _, _, hour, minute, ..) if value.as_f64() < 1.0 => format!("{hour:02}:{minute:02}"),

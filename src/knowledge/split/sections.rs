@@ -191,8 +191,7 @@ fn caption_in(block: &Block) -> Option<String> {
 fn lead_of(entry: &str, asks: bool) -> Option<String> {
     let first_line = entry.lines().next()?;
     if asks || regex!(r"^\*\*[^*]+\*\*$").is_match(first_line) {
-        let unlabelled =
-            regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]").replace(first_line, "");
+        let unlabelled = typed::question_label().replace(first_line, "");
         return Some(unlabelled.trim_matches(['*', ' ']).to_owned());
     }
     let labelled = regex!(r"^[^：:，；]{1,6}[：:]([^；;]{2,60})[；;][^：:，；]{1,6}[：:]")

@@ -41,11 +41,10 @@ fn blank_private_cells(rows: &mut [Row], columns: &Columns) {
             stands_alone(above) || row.place.line != above.place.line.map(|line| line + 1)
         });
         let is_titled = at > 0 && was_alone[at - 1];
+        let last_wide = || above.iter().rfind(|above| !stands_alone(above));
         if is_titled
-            && above
-                .iter()
-                .rfind(|above| !stands_alone(above))
-                .is_some_and(|above| is_new_header(row, above, below.first(), columns))
+            && !was_alone[at]
+            && last_wide().is_some_and(|above| is_new_header(row, above, below.first(), columns))
         {
             private.clear();
         }
@@ -75,10 +74,12 @@ fn stacked(rows: Vec<Row>, columns: &Columns) -> Vec<Vec<Row>> {
         let Some(above) = last_wide.replace(at) else { continue };
         let is_apart =
             at > above + 1 || row.place.line != rows[above].place.line.map(|line| line + 1);
-        let has_body = rows[starts.last().copied().unwrap_or(0)..above]
-            .iter()
-            .any(|row| row.distinct().len() > 1);
-        if is_apart && has_body && is_new_header(row, &rows[above], rows.get(at + 1), columns) {
+        let has_body = || {
+            rows[starts.last().copied().unwrap_or(0)..above]
+                .iter()
+                .any(|row| row.distinct().len() > 1)
+        };
+        if is_apart && has_body() && is_new_header(row, &rows[above], rows.get(at + 1), columns) {
             // Only the nearest lone cell is its title; the others are notes on the table above.
             starts.push(if at > above + 1 { at - 1 } else { at });
         }
