@@ -150,10 +150,13 @@ impl Memory {
             connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         ensure!(!is_busy, t!("erase.busy"));
         let erase_copy = |path: PathBuf| {
-            let erased = Connection::open(&path)
-                .map_err(Error::from)
-                .and_then(|mut copy| erase_in(&mut copy, user));
-            erased.with_context(|| t!("erase.copy", path = path.display()))
+            let erase = || -> Result<()> {
+                // Its time says how new a copy is.
+                let made_at = path.metadata()?.modified()?;
+                erase_in(&mut Connection::open(&path)?, user)?;
+                Ok(File::options().write(true).open(&path)?.set_modified(made_at)?)
+            };
+            erase().with_context(|| t!("erase.copy", path = path.display()))
         };
         // One copy that is damaged does not spare the rest.
         copies::list(&self.folder).into_iter().map(erase_copy).fold(Ok(()), Result::and)
