@@ -9,6 +9,7 @@ use crate::text;
 /// A sentence that trails the best by less than this may well be the one that was wanted.
 const NEAR: f32 = 1.8;
 const MAX_SENTENCES: usize = 3;
+const MAX_LISTED_LINES: usize = 12;
 /// A shorter answer is given the sentence after it too, which usually qualifies it.
 const SHORT_CHARS: usize = 36;
 
@@ -27,11 +28,11 @@ pub fn choose(
         parts.get(at).is_some_and(|part| words.fallback.are_in(&text::fold(&part.text)))
     };
     // Advice that goes on with "if it still fails" is given from its start, one step at a time.
+    let first = (0..=best).rev().find(|at| !is_fallback(*at)).filter(is_usable).unwrap_or(best);
     if (is_fallback(best) || is_fallback(best + 1)) && !words.fallback.are_in(folded_question) {
-        let first = (0..=best).rev().find(|at| !is_fallback(*at)).unwrap_or(best);
         let start =
             (first.saturating_sub(1)..=first).find(|at| parts[*at].opens_line).unwrap_or(first);
-        return (start..=first).collect();
+        return (start..=first).filter(is_usable).collect();
     }
     let mut chosen = BTreeSet::from([best]);
     let near = ranked[1..].iter().take_while(|(_, score)| best_score - score < NEAR);
@@ -64,7 +65,9 @@ pub fn choose(
             chosen.extend(first.checked_sub(1).filter(|above| announces(*above)));
             chosen.extend((first..).take_while(|at| is_step(*at)));
         } else if announces(at) {
-            chosen.extend((at + 1..parts.len()).take(12).take_while(|at| parts[*at].opens_line));
+            chosen.extend(
+                (at + 1..parts.len()).take(MAX_LISTED_LINES).take_while(|at| parts[*at].opens_line),
+            );
         }
     }
     chosen

@@ -19,6 +19,8 @@ const NEAR_ENTRY: f32 = 1.5;
 /// A follow-up more likely wants a sentence that the user has not had.
 const TOLD_PENALTY: f32 = 1.5;
 const MAX_LISTED_ROWS: usize = 10;
+/// An answer or a list item up to this long was written to be sent whole.
+const WHOLE_ANSWER_CHARS: usize = 300;
 
 pub struct Speaker<'a> {
     pub library: &'a Library,
@@ -36,7 +38,6 @@ impl Speaker<'_> {
         if matches!(best.entry.shape, Shape::Band | Shape::Record) {
             return Decision::Answer(self.rows(best));
         }
-        let (statement, core) = self.statement(best);
         let is_open =
             |label: &ScopeId| scopes.iter().all(|scope| !catalog.are_alike(*scope, *label));
         let by_column = self.by_column(best, &is_open);
@@ -52,6 +53,7 @@ impl Speaker<'_> {
         if let Some(label) = compared {
             return Decision::Answer(self.one_for_each(*label));
         }
+        let (statement, core) = self.statement(best);
         let Some(open) = labels.iter().find(|label| is_open(label)) else {
             return Decision::Answer(vec![statement]);
         };
@@ -102,7 +104,7 @@ impl Speaker<'_> {
         let texts =
             |chosen: &[usize]| chosen.iter().map(|at| parts[*at].text.clone()).collect::<Vec<_>>();
         let all: Vec<usize> = (0..parts.len()).collect();
-        let is_short = text::char_count(&entry.body()) <= 300;
+        let is_short = text::char_count(&entry.body()) <= WHOLE_ANSWER_CHARS;
         let (text, chosen, core) = match entry.shape {
             Shape::Question
                 if !entry.fields.is_empty() && is_short
@@ -321,7 +323,8 @@ impl Speaker<'_> {
         }
         let statement = |row: Entry| {
             let parts: Vec<String> = row.parts().into_iter().map(|part| part.text).collect();
-            let text = self.dated(best, cells::worded(&row, &Vec::from_iter(0..parts.len())));
+            let text = self
+                .dated(best, cells::worded(&row, &Vec::from_iter(0..row.value_fields().count())));
             Statement { text, parts, source: row.passage, is_code: false }
         };
         rows.sort_by_key(|row| row.passage.place);

@@ -11,7 +11,10 @@ use crate::text;
 /// Log-odds that stand for a certain yes, a certain no, and "the closest, and no more".
 pub const CERTAIN: f32 = 6.0;
 pub const RULED_OUT: f32 = -6.0;
-const ONLY_CLOSE: f32 = -1.0;
+pub const ONLY_CLOSE: f32 = -1.0;
+/// A wording with this share of a question has all that it says.
+const WHOLE_SHARE: f32 = 0.95;
+const NARROW_LEAD: f32 = 1.0;
 
 /// Puts first the candidates that have the very question among their wordings, and says if any do.
 pub fn promote_same_wording(candidates: &mut [Candidate], questions: [&str; 2]) -> bool {
@@ -33,6 +36,20 @@ pub fn promote_same_wording(candidates: &mut [Candidate], questions: [&str; 2]) 
         best.score = others.iter().map(|other| other.score).fold(best.score, f32::max);
     }
     own != (true, true) && is_alone
+}
+
+/// Whether the question leaves out what tells the best entry's wording from a rival's.
+pub fn is_too_vague(ranked: &[Candidate]) -> bool {
+    let [best, others @ ..] = ranked else { return false };
+    let holds_question = |candidate: &Candidate| {
+        candidate.signals.get("wording_coverage").is_some_and(|share| *share >= WHOLE_SHARE)
+    };
+    let is_rival = |other: &&Candidate| {
+        other.group != best.group
+            && best.score - other.score < NARROW_LEAD
+            && other.entry.lead() != best.entry.lead()
+    };
+    holds_question(best) && others.iter().filter(is_rival).any(holds_question)
 }
 
 pub struct Codes {

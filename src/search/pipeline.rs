@@ -1,5 +1,6 @@
 //! One search: within scope, by keywords and vectors, measured, reranked and judged.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -7,7 +8,7 @@ use anyhow::{Context, Result};
 use super::candidate::Candidate;
 use super::classify::classify;
 use super::coverage::Coverage;
-use super::exact::{self, CERTAIN, Codes, RULED_OUT};
+use super::exact::{self, CERTAIN, Codes, ONLY_CLOSE, RULED_OUT};
 use super::fit::{self, Stages};
 use super::fusion::Proposal;
 use super::gather::{Gatherer, timed};
@@ -25,6 +26,11 @@ use crate::{models, text, turn};
 const QUERY_END_CHARS: usize = 150;
 /// The reranker seldom lifts a candidate that trails by more than this.
 const RERANKED_MARGIN: f32 = 4.0;
+/// Two entries are one in other words if their questions and their answers are this alike.
+const ALIKE_QUESTIONS: f32 = 0.7;
+const ALIKE_ANSWERS: f32 = 0.5;
+/// A scope that was named earlier says less about this question than one that it names.
+const EARLIER_SCOPE_WEIGHT: f32 = 0.6;
 
 impl Library {
     /// Uses whichever stages are ready: without models, this is a keyword search.
@@ -52,7 +58,8 @@ impl Library {
         };
         let (today, k) = (day::today(), request.k.unwrap_or(self.retrieval.k));
 
-        let (chosen, unknown_key) = self.chosen_exactly(request, &catalog)?;
+        let excluded = catalog.excluded(&reading.scopes, today, reading.year);
+        let (chosen, unknown_key) = self.chosen_exactly(request, &catalog, &excluded)?;
         let is_chosen = chosen.is_some();
         let meaning = gatherer.meaning()?;
         let proposals = match chosen {
@@ -60,18 +67,13 @@ impl Library {
                 .into_iter()
                 .map(|id| Proposal { id, stages: passage::Stages::default(), keyword_share: 1.0 })
                 .collect(),
-            None => gatherer.propose(
-                meaning.as_ref(),
-                catalog.excluded(&reading.scopes, today, reading.year),
-            )?,
+            None => gatherer.propose(meaning.as_ref(), excluded)?,
         };
         let superseded = catalog.superseded(today, reading.year);
         let is_allowed = |file: &str| is_chosen || !superseded.contains(file);
         let mut candidates = gatherer.load(proposals, meaning.as_ref(), k, &is_allowed)?;
         let Gatherer { mut timings, mut warnings, .. } = gatherer;
 
-        let reranker =
-            self.models.reranker().filter(|_| request.method == Method::Rerank && !is_chosen);
         let query_vector = meaning.as_ref().map_or(&[][..], |(vector, _)| vector);
         let coverage = Coverage::new(&query, &keywords, meaning.is_some());
         candidates
@@ -80,7 +82,7 @@ impl Library {
         fill_in_cosines(&mut candidates);
         relate(&mut candidates, &catalog, &reading);
         classify(&mut candidates, &query.text, query_vector);
-        let mut stages = match (request.method, &meaning) {
+        let stages = match (request.method, &meaning) {
             (Method::Vector, _) => Stages::Vector,
             (_, Some(_)) => Stages::Hybrid,
             (_, None) => Stages::Keyword,
@@ -91,23 +93,10 @@ impl Library {
         }
 
         let (mut reranked, mut judged_by) = (Vec::new(), stages);
-        if let Some(reranker) = reranker.filter(|_| !candidates.is_empty()) {
-            reranked = self.contenders(&candidates).map(Candidate::excerpt).collect();
-            match timed(&mut timings.rerank, || reranker.score(&query.expanded(), &reranked)) {
-                Ok(logits) => {
-                    add_logits(&mut candidates, &logits);
-                    stages = if stages == Stages::Hybrid {
-                        Stages::Rerank
-                    } else {
-                        Stages::KeywordRerank
-                    };
-                    self.fits.of(stages)?.rank(&mut candidates);
-                    judged_by = if reranker.is_default { stages } else { judged_by };
-                }
-                Err(error) => {
-                    warnings.push(models::no_reranker(&error));
-                    reranked.clear();
-                }
+        if request.method == Method::Rerank && !is_chosen {
+            match timed(&mut timings.rerank, || self.rerank(&query, &mut candidates, stages)) {
+                Ok(done) => (reranked, judged_by) = done,
+                Err(error) => warnings.push(models::no_reranker(&error)),
             }
         }
 
@@ -128,6 +117,7 @@ impl Library {
             }
             _ if is_chosen || is_same_wording => fitted.max(CERTAIN),
             _ if codes.are_missed_by(&candidates[0]) => fitted.min(codes.ceiling(&keywords)),
+            _ if exact::is_too_vague(&candidates) => fitted.min(ONLY_CLOSE),
             _ => fitted,
         });
         let evidence = log_odds.map(fit::evidence);
@@ -155,10 +145,12 @@ impl Library {
     }
 
     /// The entries that the user picked or gave a key for, and any key that finds none.
+    /// A key's `excluded` rows answer only if it has no others.
     fn chosen_exactly(
         &self,
         request: &Request,
         catalog: &Catalog,
+        excluded: &HashSet<PassageId>,
     ) -> Result<(Option<Vec<PassageId>>, Option<String>)> {
         let store = self.index.store();
         if let Some(passage) = &request.only {
@@ -173,17 +165,33 @@ impl Library {
         let keys = Some(keys_in(&request.question))
             .filter(|own| !own.is_empty())
             .unwrap_or_else(|| keys_in(&request.context));
-        let ids =
+        let mut ids =
             keys.iter().map(|key| store.ids_with_key(key)).collect::<Result<Vec<_>>>()?.concat();
+        if !ids.iter().all(|id| excluded.contains(id)) {
+            ids.retain(|id| !excluded.contains(id));
+        }
         let unknown = keys.first().filter(|_| ids.is_empty()).map(|key| key.to_uppercase());
         Ok(((!keys.is_empty()).then_some(ids), unknown))
     }
 
-    fn contenders<'a>(&self, ranked: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
-        let near = ranked
-            .iter()
-            .take_while(|candidate| ranked[0].score - candidate.score < RERANKED_MARGIN);
-        near.take(self.retrieval.rerank_candidates)
+    /// Returns the texts that it read, and the stages whose fit can judge the result.
+    fn rerank(
+        &self,
+        query: &Query,
+        ranked: &mut Vec<Candidate>,
+        before: Stages,
+    ) -> Result<(Vec<String>, Stages)> {
+        let Some((reranker, best)) = self.models.reranker().zip(ranked.first()) else {
+            return Ok((Vec::new(), before));
+        };
+        let near = ranked.iter().take_while(|other| best.score - other.score < RERANKED_MARGIN);
+        let read: Vec<String> =
+            near.take(self.retrieval.rerank_candidates).map(Candidate::excerpt).collect();
+        add_logits(ranked, &reranker.score(&query.expanded(), &read)?);
+        let after = if before == Stages::Hybrid { Stages::Rerank } else { Stages::KeywordRerank };
+        self.fits.of(after)?.rank(ranked);
+        // The fit knows the scale of no other model's scores.
+        Ok((read, if reranker.is_default { after } else { before }))
     }
 
     fn thresholds(&self, reranked: bool) -> Thresholds {
@@ -213,11 +221,11 @@ fn relate(candidates: &mut [Candidate], catalog: &Catalog, reading: &Reading) {
                     .entry
                     .lead()
                     .zip(candidate.entry.lead())
-                    .is_some_and(|(a, b)| text::likeness(a, b) > 0.7)
+                    .is_some_and(|(a, b)| text::likeness(a, b) > ALIKE_QUESTIONS)
             };
             twins.contains(&other.id)
                 || *answer == answers[at]
-                || text::likeness(answer, &answers[at]) > 0.5 && are_asked_alike()
+                || text::likeness(answer, &answers[at]) > ALIKE_ANSWERS && are_asked_alike()
         };
         let same = earlier.iter().zip(&answers).find(|(other, answer)| is_same(other, answer));
         candidate.group = same.map_or(candidate.id, |(other, _)| other.group);
@@ -226,10 +234,8 @@ fn relate(candidates: &mut [Candidate], catalog: &Catalog, reading: &Reading) {
         let is_scoped = !reading.scopes.is_empty()
             && (is_in_use(scopes_of(candidate, catalog))
                 || is_in_use(catalog.spellings.named_in(&candidate.entry.passage.text)));
-        // A scope that was named earlier says less about this question than one that it names.
-        candidate
-            .signals
-            .insert("scoped", f32::from(is_scoped) * if reading.names_scope { 1.0 } else { 0.6 });
+        let weight = if reading.names_scope { 1.0 } else { EARLIER_SCOPE_WEIGHT };
+        candidate.signals.insert("scoped", f32::from(is_scoped) * weight);
     }
 }
 
