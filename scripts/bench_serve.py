@@ -35,7 +35,8 @@ def alone(app: App) -> tuple[float, list[list[str]]]:
     return (len(replies) - 1) / (run.seconds - start), [replies[at:at + 2] for at in range(0, len(replies), 2)]
 
 
-def served(app: App, clients: int, expected: list[list[str]]) -> str:
+def served(app: App, clients: int, expected: list[list[str]]) -> tuple[float, int]:
+    """Turns in a second, and the peak of memory in MB."""
     server = subprocess.Popen([BINARY, "serve", "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE, text=True, env=app.environment)
     assert server.stdout
     port = int(server.stdout.readline().rsplit(":", 1)[1])
@@ -65,7 +66,8 @@ def served(app: App, clients: int, expected: list[list[str]]) -> str:
     peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) // 1024
     server.terminate()
     server.wait()
-    return f"| {clients} | {2 * USER_COUNT / seconds:.1f} | {peak} MB | {p95(waits) * 1000:.0f} ms, {max(waits) * 1000:.0f} ms |"
+    print(f"| {clients} | {2 * USER_COUNT / seconds:.1f} | {peak} MB | {p95(waits) * 1000:.0f} ms, {max(waits) * 1000:.0f} ms |", flush=True)
+    return 2 * USER_COUNT / seconds, peak
 
 
 if __name__ == "__main__":
@@ -73,5 +75,6 @@ if __name__ == "__main__":
     app.run("ask", "你好")
     rate, replies = alone(app)
     print(f"| Clients | Turns in a second | Peak memory | `/health`: p95, longest |\n| `ask --jsonl` | {rate:.1f} | | |")
-    for clients in (1, 8, 64):
-        print(served(app, clients, replies), flush=True)
+    (_, least_memory), _, (crowded_rate, crowded_memory) = (served(app, clients, replies) for clients in (1, 8, 64))
+    assert crowded_rate >= rate, "64 clients are served more slowly than `ask --jsonl` answers"
+    assert crowded_memory < 2 * least_memory, "64 clients take twice the memory of one"

@@ -68,7 +68,7 @@ impl JsonSchema for UserId {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "number"], "minLength": 1, "maxLength": MAX_CHARS})
+        json_schema!({"type": ["string", "number"], "pattern": r"^[^\x00-\x1f\x7f-\x9f]*$", "minLength": 1, "maxLength": MAX_CHARS})
     }
 }
 

@@ -41,6 +41,10 @@ impl Workspace {
         Advisor { library: &self.library, words: &self.answer_words }
     }
 
+    pub fn is_small_talk(&self, message: &str) -> bool {
+        self.words.is_small_talk(&crate::text::fold(message))
+    }
+
     pub fn resources(&self) -> &Resources {
         &self.services.settings.resources
     }

@@ -60,13 +60,14 @@ impl Desk {
     pub fn turn_from(&self, question: &str, reply: &str, scope: &[String]) -> Result<Turn> {
         let scope =
             self.library().catalog()?.names(&self.library().read_scope(question, scope)?.scopes);
-        let query = Some(question.to_owned());
+        let is_search = !self.0.workspace.is_small_talk(question);
+        let query = is_search.then(|| question.to_owned());
         let dialogue = Dialogue { topic: query.clone(), scope, ..Dialogue::default() };
         let (question, reply) = (question.to_owned(), reply.to_owned());
         Ok(Turn {
             question,
             reply,
-            intent: Some(Intent::SEARCH),
+            intent: Some(if is_search { Intent::SEARCH } else { Intent::CHAT }),
             query,
             dialogue,
             ..Turn::default()

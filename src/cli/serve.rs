@@ -41,7 +41,14 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
     })
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
+    use tokio::signal::windows::{ctrl_break, ctrl_c};
+    let (mut interrupt, mut broken_off) = (ctrl_c()?, ctrl_break()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = broken_off.recv() => {}
+        }
+    })
 }

@@ -6,12 +6,15 @@ use anyhow::Result;
 use indexmap::IndexMap;
 
 use crate::app::{ConversationId, Desk};
+use crate::text::first_chars;
 use crate::turn::Turn;
 use crate::user::UserId;
 
 const REMEMBERED_TURNS: usize = 2000;
 /// Of a longer history, the start is left unread.
 const MAX_EXCHANGES: usize = 50;
+/// Of an earlier question, this much is read for its topic and scope.
+const READ_CHARS: usize = 2000;
 
 /// Stands for every word of a history up to some point, and for whose it is.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -58,9 +61,7 @@ impl Histories {
             let known = self.remembered().get(&history.mark).cloned();
             let (turn, saved_in) = match known {
                 Some(known) => known,
-                None => {
-                    (desk.turn_from(crate::text::first_chars(question, 2000), reply, scope)?, None)
-                }
+                None => (desk.turn_from(first_chars(question, READ_CHARS), reply, scope)?, None),
             };
             history.turns.push(turn);
             history.saved_in = saved_in;
@@ -77,7 +78,11 @@ impl Histories {
         saved_in: Option<ConversationId>,
     ) {
         let mut remembered = self.remembered();
-        let kept = Turn { tool_calls: Vec::new(), document: None, ..turn.clone() };
+        let mut kept = Turn { document: None, ..turn.clone() };
+        // A follow-up reads the arguments of earlier calls, and never their bulky results.
+        for outcome in kept.tool_calls.iter_mut().filter_map(|call| call.outcome.as_mut()) {
+            outcome.result = String::new();
+        }
         remembered.insert(before.mark.after(&turn.question, content), (kept, saved_in));
         if remembered.len() > REMEMBERED_TURNS {
             remembered.shift_remove_index(0);

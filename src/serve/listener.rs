@@ -1,5 +1,6 @@
 //! Accepts connections until told to stop, and then lets the running turns finish.
 
+use std::io::Write;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
@@ -23,6 +24,8 @@ use crate::settings::{SERVE_TOKEN, Settings};
 
 /// Below the usual limit on open files, so that the index and the database still get theirs.
 const MAX_CONNECTIONS: usize = 768;
+const TOO_MANY: &[u8] =
+    b"HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
@@ -69,15 +72,20 @@ impl Server {
                 tokio::time::sleep(ACCEPT_PAUSE).await;
                 continue;
             };
-            let Ok(place) = places.clone().try_acquire_owned() else { continue };
+            let Ok(place) = places.clone().try_acquire_owned() else {
+                let _ = stream.into_std().and_then(|mut stream| stream.write_all(TOO_MANY));
+                continue;
+            };
             let _ = stream.set_nodelay(true);
             let connection =
                 connections.watch(http.serve_connection(TokioIo::new(stream), service.clone()));
             tokio::spawn(async move { (connection.await, place) });
         }
         drop(self.listener);
+        // Started at once, so that a connection which is kept alive takes no further request.
+        let closed = tokio::spawn(connections.shutdown());
         shared.turns.finish().await;
         // A client that does not read its reply must not hold up the exit.
-        let _ = tokio::time::timeout(body::PATIENCE, connections.shutdown()).await;
+        let _ = tokio::time::timeout(body::PATIENCE, closed).await;
     }
 }

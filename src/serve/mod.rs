@@ -4,6 +4,7 @@ mod body;
 mod chat;
 mod completions;
 mod guard;
+mod health;
 mod histories;
 mod listener;
 mod openapi;

@@ -1,20 +1,15 @@
 //! The OpenAPI document, made from the routes' own types.
 
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema};
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::chat::Question;
 use super::completions::{Completion, CompletionRequest, Models};
+use super::health::Health;
 use super::refusal::Refusal;
 use crate::app::Inspection;
 use crate::turn::Reply;
-
-#[derive(JsonSchema, Serialize)]
-pub struct Health {
-    pub status: &'static str,
-}
 
 pub fn document(has_token: bool) -> Value {
     let settings = SchemaSettings::draft2020_12()

@@ -9,10 +9,9 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 
 use super::guard::Guard;
-use super::openapi::{self, Health};
 use super::refusal::Refusal;
 use super::state::Shared;
-use super::{body, chat, completions};
+use super::{body, chat, completions, health, openapi};
 
 const PAGE_POLICY: &str = "default-src 'none'; connect-src 'self'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
@@ -27,7 +26,7 @@ pub fn router(shared: Arc<Shared>, guard: Guard) -> Router {
         .route("/debug/{user_id}", get(chat::debug))
         .route("/v1/chat/completions", post(completions::complete))
         .route("/v1/models", get(completions::models))
-        .route("/health", get(|| async { Json(Health { status: "ok" }) }))
+        .route("/health", get(health::health))
         .route("/openapi.json", get(|| async { Json(document) }))
         .route("/", get(page))
         .route("/docs", get(page))

@@ -151,6 +151,11 @@ impl Settings {
         };
         ["ZHISAO_API_KEY", "OPEN_METEO_API_KEY", SERVE_TOKEN].contains(&variable)
             || self.providers.names().any(is_presets)
+            || self
+                .assistant
+                .mcp
+                .values()
+                .any(|mcp| mcp.token_variable.as_deref() == Some(variable))
     }
 
     /// Any assistant by name. `--corpus` applies only to the one that was started with.

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use axum::Json;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
@@ -70,12 +70,16 @@ impl Job {
         cancel: &CancellationToken,
         pieces: &UnboundedSender<Piece>,
     ) -> Result<Turn> {
-        let Shared { desk, chat, histories, .. } = &*self.shared;
-        let history =
-            histories.recall(desk, Some(&self.user).filter(|_| !self.is_guest), &self.earlier)?;
-        let mut conversation = desk
-            .conversation(self.user, chat.clone())?
-            .following(history.saved_in, history.turns.clone());
+        let shared = self.shared.clone();
+        // Both read from SQLite, which must not hold up the threads that serve other requests.
+        let open = move || {
+            let Shared { desk, chat, histories, .. } = &*shared;
+            let named = Some(&self.user).filter(|_| !self.is_guest);
+            let history = histories.recall(desk, named, &self.earlier)?;
+            let conversation = desk.conversation(self.user, chat.clone())?;
+            anyhow::Ok((conversation.following(history.saved_in, history.turns.clone()), history))
+        };
+        let (mut conversation, history) = tokio::task::spawn_blocking(open).await??;
         let say = |words: String| _ = pieces.unbounded_send(Piece::Words(words));
         let mut relay = |event: &Event| {
             if let Event::Text(words) = event {
@@ -83,8 +87,12 @@ impl Job {
             }
         };
         let turn = conversation.send(&Task::message(&self.question), cancel, &mut relay).await;
-        if turn.reply.is_empty() {
-            return Err(anyhow!(turn.problem().unwrap_or_default()));
+        let mut content = turn.reply.clone();
+        if content.is_empty() {
+            content = turn.problem().unwrap_or_default();
+            // What the user asked for cannot be had, such as a report on a month with no record.
+            ensure!(turn.intent.is_some(), content);
+            say(content.clone());
         }
         // A chat page shows nothing but the content.
         let given = turn.cited_sources().filter(|(number, _)| turn.dialogue.given.contains(number));
@@ -93,10 +101,10 @@ impl Job {
                 format!("\n\n[{number}] {}", markdown::escape(&hit.passage.citation()))
             })
             .collect();
-        histories.remember(
+        self.shared.histories.remember(
             &history,
             &turn,
-            &format!("{}{cited}", turn.reply),
+            &(content + &cited),
             conversation.id().filter(|_| !self.is_guest),
         );
         say(cited);

@@ -66,7 +66,7 @@ impl CompletionRequest {
         Ok((
             exchanges
                 .into_iter()
-                .filter_map(|(question, reply)| Some((question, reply?)))
+                .map(|(question, reply)| (question, reply.unwrap_or_default()))
                 .collect(),
             question,
         ))

@@ -10,6 +10,7 @@ use super::tool::{Answered, RemoteTool};
 use crate::agent::model::Request;
 use crate::agent::{ActiveTurn, AnyTool, Handled, Route, Skill, Workspace};
 use crate::llm::Reply;
+use crate::passage::Confidence;
 use crate::text::{locale, markdown};
 use crate::turn::{Intent, Outcome};
 
@@ -48,11 +49,15 @@ impl Skill for Remote {
         Vec::new()
     }
 
-    async fn answer(&self, _: &mut ActiveTurn<'_>, _: &Route) -> Result<Handled> {
+    /// The provider may have failed after a call that had its effect, which the user must hear of.
+    async fn answer(&self, turn: &mut ActiveTurn<'_>, _: &Route) -> Result<Handled> {
+        if let Some(Answered(tools)) = turn.scratch.remove() {
+            turn.say(&t!("remote.called", tools = markdown::escape(&locale::list(tools))));
+        }
         Ok(Handled::No)
     }
 
-    /// That the documents lacked the answer is then no failure.
+    /// If a system answered, it is no failure that the documents could not.
     async fn after_reply(
         &self,
         turn: &mut ActiveTurn<'_>,
@@ -61,6 +66,7 @@ impl Skill for Remote {
     ) -> Result<()> {
         if turn.scratch.get::<Answered>().is_some() && turn.record.outcome == Outcome::Ok {
             turn.record.dialogue.failures = 0;
+            turn.record.confidence = turn.record.confidence.and(Some(Confidence::Found));
             turn.record.dialogue.answer = Some(markdown::to_plain(&reply.text));
         }
         Ok(())

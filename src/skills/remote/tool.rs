@@ -17,9 +17,9 @@ const MAX_DESCRIPTION_CHARS: usize = 1000;
 /// Providers refuse a longer name.
 const MAX_NAME_CHARS: usize = 64;
 
-/// Marks a turn in which one of the desk's systems has answered.
-#[derive(Clone)]
-pub struct Answered;
+/// The tools of the desk's systems that have answered in this turn.
+#[derive(Clone, Default)]
+pub struct Answered(pub Vec<String>);
 
 pub struct RemoteTool {
     name: String,
@@ -32,12 +32,14 @@ impl RemoteTool {
     pub fn new(server: &Arc<Server>, position: usize, served: &model::Tool) -> Self {
         let is_plain = regex!("^[A-Za-z0-9_-]{1,20}$").is_match(&server.name);
         let prefix = if is_plain { server.name.clone() } else { format!("mcp{position}") };
-        let name = format!("{prefix}_{}", regex!("[^A-Za-z0-9_-]").replace_all(&served.name, "_"));
-        Self {
-            name: text::first_chars(&name, MAX_NAME_CHARS).to_owned(),
-            server: server.clone(),
-            served: served.clone(),
+        let mut name = format!("{prefix}_{}", served.name);
+        if name.len() > MAX_NAME_CHARS || !regex!("^[A-Za-z0-9_-]+$").is_match(&name) {
+            // Two names that lose their letters or their ends must still differ.
+            let mark = blake3::hash(name.as_bytes()).to_hex();
+            let plain = regex!("[^A-Za-z0-9_-]+").replace_all(&name, "_");
+            name = format!("{}_{}", text::first_chars(&plain, MAX_NAME_CHARS - 7), &mark[..6]);
         }
+        Self { name, server: server.clone(), served: served.clone() }
     }
 }
 
@@ -83,8 +85,9 @@ impl Tool for RemoteTool {
             }
         }
         let needs_leave = config.confirm.iter().any(|name| self.served.name == *name);
+        let shown = format!("{}_{}", self.server.name, self.served.name);
         ensure!(
-            !needs_leave || turn.confirm(&self.name, json!(arguments)).await,
+            !needs_leave || turn.confirm(&shown, json!(arguments)).await,
             t!("remote.unconfirmed")
         );
 
@@ -104,7 +107,7 @@ impl Tool for RemoteTool {
         let mut told = text::printable(text::first_chars(&whole, MAX_RESULT_CHARS)).into_owned();
         told.extend(whole.chars().nth(MAX_RESULT_CHARS).map(|_| t!("remote.cut")));
         ensure!(result.is_error != Some(true), told);
-        turn.scratch.insert(Answered);
+        turn.scratch.get_or_insert_default::<Answered>().0.push(shown);
         Ok(told)
     }
 }
