@@ -29,9 +29,17 @@ pub struct Converted {
     /// Names the model and every choice that affects its output.
     pub id: String,
     pub folder: PathBuf,
+    is_packaged: bool,
 }
 
 impl Converted {
+    /// Without its graph, the next start takes the folder for damaged and replaces it.
+    pub fn give_up(&self) {
+        if !self.is_packaged {
+            let _ = fs::remove_file(self.folder.join(convert::GRAPH_FILE));
+        }
+    }
+
     pub fn describe(&self, name: &str) -> String {
         let is_verified = self.folder.join(REVISION_FILE).exists();
         t!(if is_verified { "doctor.verified" } else { "doctor.unverified" }, name = name)
@@ -59,8 +67,16 @@ impl Cache<'_> {
         let languages = if wanted.all_languages { "all" } else { "zh-en" };
         let variant = format!("{}-{languages}-v{FORMAT}", role.name());
         let home = self.settings.folders.models.join(&model);
-        let converted = Converted { id: format!("{model}/{variant}"), folder: home.join(variant) };
+        let id = format!("{model}/{variant}");
+        if let Some(folder) = packaged(&id) {
+            if is_sound(&folder) {
+                progress(Stage::LoadingModels.started());
+                return Ok(Converted { id, folder, is_packaged: true });
+            }
+            progress(Progress::Notice(t!("models.damaged", path = folder.display())));
+        }
 
+        let converted = Converted { id, folder: home.join(variant), is_packaged: false };
         if converted.folder.is_dir() && !is_sound(&converted.folder) {
             progress(Progress::Notice(t!("models.damaged", path = converted.folder.display())));
             fs::remove_dir_all(&converted.folder)?;
@@ -125,6 +141,12 @@ impl Cache<'_> {
         let verified = pinned.map_or(Ok(()), |pinned| pinned.verify(folder));
         verified.inspect_err(|_| _ = fs::remove_dir_all(folder))
     }
+}
+
+/// A release archive keeps its models beside the program.
+fn packaged(id: &str) -> Option<PathBuf> {
+    let program = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
+    Some(program.with_file_name("models").join(id)).filter(|folder| folder.is_dir())
 }
 
 fn checksums(folder: &Path) -> Result<String> {

@@ -86,13 +86,15 @@ impl Hosted {
         }
         let query = text::first_chars(query, self.limits.max_chars);
         let scores: Vec<f32> = self.in_batches(texts, async |batch| {
-            if !path.ends_with(DASHSCOPE_NATIVE_ROUTE) {
-let body = json!({"model": self.model, "query": query, "documents": batch, "top_n": batch.len()});
-return self.connection.post(url.clone(), &body).await;
-}
-let body = json!({"model": self.model, "input": {"query": query, "documents": batch}});
-self.connection.post(url.clone(), &body).await.map(|Wrapped { output }| output)
-})?;
+            let (url, model) = (url.clone(), &self.model);
+            if path.ends_with(DASHSCOPE_NATIVE_ROUTE) {
+                let body = json!({"model": model, "input": {"query": query, "documents": batch}});
+                return self.connection.post(url, &body).await.map(|Wrapped { output }| output);
+            }
+            let count = batch.len();
+            let body = json!({"model": model, "query": query, "documents": batch, "top_n": count});
+            self.connection.post(url, &body).await
+        })?;
         // Most servers give probabilities; some give the logits that fusion expects.
         if !scores.iter().all(|score| (0.0..=1.0).contains(score)) {
             return Ok(scores);

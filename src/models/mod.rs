@@ -8,6 +8,7 @@ mod local;
 mod network;
 mod onnx;
 mod ort_adapter;
+mod pieces;
 mod pinned;
 pub mod ridge;
 mod slot;

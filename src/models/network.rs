@@ -1,12 +1,13 @@
 //! Runs a converted graph on rten, a pure-Rust runtime.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
-use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value};
+use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value, op_registry};
 
 pub const TOKEN_IDS: &str = "input_ids";
 pub const TOKEN_TYPES: &str = "token_type_ids";
@@ -30,8 +31,28 @@ pub struct Sequence {
 pub struct Network(Model);
 
 impl Network {
-    pub fn load(onnx: &[u8]) -> Result<Self> {
-        Ok(Self(ModelOptions::with_all_ops().prepack_weights(true).load(onnx.to_vec())?))
+    pub fn load(graph: &Path) -> Result<Self> {
+        // Those that the converter writes. The linker drops all others.
+        let operators = op_registry!(
+            Add,
+            Cast,
+            DynamicQuantizeLinear,
+            Gather,
+            Gelu,
+            Gemm,
+            LayerNormalization,
+            MatMul,
+            MatMulInteger,
+            Mul,
+            ReduceMean,
+            Reshape,
+            Shape,
+            Slice,
+            Softmax,
+            Tanh,
+            Transpose
+        );
+        Ok(Self(ModelOptions::with_ops(operators).prepack_weights(true).load_file(graph)?))
     }
 
     /// The output row of each sequence, in order.

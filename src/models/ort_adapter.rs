@@ -1,12 +1,13 @@
-//! Presents [`Network`] to fastembed as ONNX Runtime's C interface, so that no native runtime
+//! Presents a [`Runner`] to fastembed as ONNX Runtime's C interface, so that no native runtime
 //! has to be downloaded or installed.
 //!
-//! This is the crate's only unsafe code, and every function in it rests on one contract: `ort`
+//! Every unsafe function here rests on one contract: `ort`
 //! calls it as the C API documents. Out-pointers are writable, arrays have the stated lengths, and
-//! each handle is one that this module returned and that has not been released. Only sessions and
+//! each handle is one that this module returned and that has not been released. Only
 //! values carry state; every other handle is a placeholder that is never read.
 #![allow(unsafe_code)]
 
+use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -15,7 +16,7 @@ use std::{ptr, slice};
 use anyhow::{Context, Result, anyhow, ensure};
 use ort::sys::{ONNXTensorElementDataType as Element, *};
 
-use super::network::{Network, Sequence};
+use super::network::Sequence;
 
 const INPUTS: [&CStr; 3] = [c"input_ids", c"attention_mask", c"token_type_ids"];
 /// The name that fastembed's reranker asks for. Its embedder takes a lone output of any name.
@@ -45,6 +46,21 @@ macro_rules! answer {
     }};
 }
 
+/// Gives the output row of each sequence, in order.
+pub type Runner = Box<dyn Fn(Vec<Sequence>) -> Result<Vec<Vec<f32>>>>;
+
+thread_local! {
+    static RUNNER: RefCell<Option<Runner>> = const { RefCell::new(None) };
+}
+
+/// Makes `runner` the model of any session that `call` runs on this thread.
+pub fn with_runner<T>(runner: Runner, call: impl FnOnce() -> T) -> T {
+    RUNNER.set(Some(runner));
+    let result = call();
+    RUNNER.set(None);
+    result
+}
+
 /// Must be called before fastembed is first used.
 pub fn install() {
     static INSTALLED: Once = Once::new();
@@ -63,8 +79,7 @@ fn api() -> OrtApi {
         CreateEnv: answer!(fn(_: OrtLoggingLevel, _: Name) -> *mut OrtEnv { placeholder() }),
         CreateEnvWithCustomLogger: answer!(fn(_: OrtLoggingFunction, _: *mut c_void, _: OrtLoggingLevel, _: Name) -> *mut OrtEnv { placeholder() }),
         CreateSessionOptions: answer!(fn() -> *mut OrtSessionOptions { placeholder() }),
-        CreateSessionFromArray: create_session,
-        ReleaseSession: release_session,
+        CreateSessionFromArray: answer!(fn(_: *const OrtEnv, _: *const c_void, _: usize, _: *const OrtSessionOptions) -> *mut OrtSession { placeholder() }),
         Run: run,
 
         // Of a session's inputs and outputs, fastembed reads only the names.
@@ -135,22 +150,6 @@ unsafe fn create<T, Handle>(
     }
 }
 
-unsafe extern "system" fn create_session(
-    _: *const OrtEnv,
-    onnx: *const c_void,
-    byte_count: usize,
-    _: *const OrtSessionOptions,
-    out: *mut *mut OrtSession,
-) -> OrtStatusPtr {
-    // SAFETY: `onnx` holds `byte_count` bytes and `out` is writable.
-    unsafe { create(out, || Network::load(slice::from_raw_parts(onnx.cast(), byte_count))) }
-}
-
-unsafe extern "system" fn release_session(session: *mut OrtSession) {
-    // SAFETY: `create_session` boxed it, and it is released once.
-    drop(unsafe { Box::from_raw(session.cast::<Network>()) });
-}
-
 unsafe extern "system" fn create_tensor(
     _: *const OrtMemoryInfo,
     data: *mut c_void,
@@ -192,7 +191,7 @@ unsafe extern "system" fn describe_tensor(
 }
 
 unsafe extern "system" fn run(
-    session: *mut OrtSession,
+    _: *mut OrtSession,
     _: *const OrtRunOptions,
     names: *const *const c_char,
     values: *const *const OrtValue,
@@ -212,13 +211,13 @@ unsafe extern "system" fn run(
             Ok((slice::from_raw_parts(tensor.data.cast(), length), tensor.shape[1] as usize))
         }
     };
-    // SAFETY: `create_session` boxed it, and it outlives this call.
-    let network = unsafe { &*session.cast::<Network>() };
     let work = || {
         ensure!(output_count == 1, "the model has one output");
         let [ids, mask, types] = INPUTS.map(input);
         let ((ids, width), (mask, _), (types, _)) = (ids?, mask?, types?);
-        let rows = network.run(&unpadded(ids, mask, types, width))?;
+        let sequences = unpadded(ids, mask, types, width);
+        let rows = RUNNER
+            .with_borrow(|runner| runner.as_ref().context("no network is lent")?(sequences))?;
         let mut owned = rows.concat();
         Ok(Tensor {
             element: FLOAT,

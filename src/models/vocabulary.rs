@@ -23,7 +23,12 @@ pub fn shrink(tokenizer: &mut Value) -> Result<Option<Vec<usize>>> {
     };
     let kept: Vec<usize> = (0..pieces.len()).filter(|id| is_needed(&pieces[*id])).collect();
     pieces.retain(is_needed);
+    renumber(tokenizer, &kept)?;
+    Ok(Some(kept))
+}
 
+/// Points the special tokens at their new ids. `kept` holds the old id of each new one.
+pub fn renumber(tokenizer: &mut Value, kept: &[usize]) -> Result<()> {
     let new_ids: HashMap<u64, usize> =
         kept.iter().enumerate().map(|(new, old)| (*old as u64, new)).collect();
     let renumber = |id: &mut Value| -> Result<()> {
@@ -40,5 +45,5 @@ pub fn shrink(tokenizer: &mut Value) -> Result<Option<Vec<usize>>> {
     for token in templates.into_iter().flat_map(|tokens| tokens.values_mut()) {
         token["ids"].as_array_mut().into_iter().flatten().try_for_each(renumber)?;
     }
-    Ok(Some(kept))
+    Ok(())
 }
