@@ -44,7 +44,15 @@ pub struct Http {
 
 impl Http {
     pub fn new(network: Network, runtime: Handle) -> Self {
+        // Fails only if it has been done before.
+        #[expect(deprecated, reason = "the post-quantum provider is a far larger C build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         Self { network, runtime, remote: Arc::default() }
+    }
+
+    /// For a server that may be silent for this long.
+    pub fn waiting_for(&self, stall_timeout_seconds: u64) -> Self {
+        Self::new(Network { stall_timeout_seconds, ..self.network }, self.runtime.clone())
     }
 
     pub fn client_for(&self, url: &Url) -> Result<Client> {
