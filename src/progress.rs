@@ -1,9 +1,11 @@
 //! What slow background work says about itself, for a front end to show.
 
+use std::time::Duration;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
     /// Work is under way; `total` is 0 when its size is unknown.
-    Working { stage: Stage, done: u64, total: u64 },
+    Working { stage: Stage, done: u64, total: u64, left: Option<Duration> },
     /// Something the user should read, such as why search is running without a model.
     Notice(String),
 }
@@ -30,10 +32,29 @@ impl Stage {
     }
 
     pub fn at(self, done: usize, total: usize) -> Progress {
-        Progress::Working { stage: self, done: done as u64, total: total as u64 }
+        Progress::Working { stage: self, done: done as u64, total: total as u64, left: None }
     }
 
-    pub fn label(&self) -> String {
+    /// With the time left at the pace so far.
+    pub fn after(self, spent: Duration, done: usize, total: usize) -> Progress {
+        let left =
+            (done > 0).then(|| spent.mul_f64(total.saturating_sub(done) as f64 / done as f64));
+        Progress::Working { stage: self, done: done as u64, total: total as u64, left }
+    }
+
+    pub fn describe(&self, left: Option<Duration>) -> String {
+        match left.map(|left| left.as_secs() + 1) {
+            None => self.label(),
+            Some(seconds @ ..90) => {
+                t!("progress.seconds_left", work = self.label(), count = seconds)
+            }
+            Some(seconds) => {
+                t!("progress.minutes_left", work = self.label(), count = seconds.div_ceil(60))
+            }
+        }
+    }
+
+    fn label(&self) -> String {
         match self {
             Self::Downloading(model) => t!("progress.downloading", model = model),
             Self::Converting(model) => t!("progress.converting", model = model),
@@ -45,5 +66,22 @@ impl Stage {
             Self::Evaluating => t!("progress.evaluating"),
             Self::WritingReports => t!("progress.reports"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_pace_so_far() {
+        let told = |done| match Stage::Embedding.after(Duration::from_secs(30), done, 100) {
+            Progress::Working { stage, left, .. } => stage.describe(left),
+            Progress::Notice(notice) => notice,
+        };
+        let work = t!("progress.embedding");
+        assert_eq!(told(0), work);
+        assert_eq!(told(10), t!("progress.minutes_left", work = work, count = 5));
+        assert_eq!(told(50), t!("progress.seconds_left", work = work, count = 31));
     }
 }

@@ -56,17 +56,18 @@ impl Bar {
                 *shown = None;
                 tell(&notice);
             }
-            Progress::Working { stage, done, total } => {
+            Progress::Working { stage, done, total, left } => {
+                let message = text::printable(&stage.describe(left)).into_owned();
                 shown.take_if(|(earlier, _)| *earlier != stage);
                 let (_, bar) = shown.get_or_insert_with(|| {
                     let template =
                         if total == 0 { "{msg}…" } else { "{msg} {wide_bar} {pos}/{len}" };
                     let style = ProgressStyle::with_template(template);
                     let bar = ProgressBar::no_length()
-                        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                        .with_message(text::printable(&stage.label()).into_owned());
+                        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
                     (stage, bar)
                 });
+                bar.set_message(message);
                 bar.set_length(total);
                 bar.set_position(done);
             }

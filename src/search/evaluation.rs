@@ -65,14 +65,14 @@ pub fn evaluate(
     k: usize,
     progress: OnProgress,
 ) -> Result<Score> {
-    let squeezed = |text: &str| text::fold(text).split_whitespace().collect::<String>();
     let mut trials = Vec::new();
     for question in questions {
         progress(Stage::Evaluating.at(trials.len(), questions.len()));
         let findings =
             library.search(&Request { method, k: Some(k), ..Request::new(&question.question) })?;
-        let answers: Vec<String> = question.answers.iter().map(|answer| squeezed(answer)).collect();
-        let mut texts = findings.hits.iter().map(|hit| squeezed(&hit.passage.text));
+        let answers: Vec<String> =
+            question.answers.iter().map(|answer| text::squeeze(answer)).collect();
+        let mut texts = findings.hits.iter().map(|hit| text::squeeze(&hit.passage.text));
         trials.push(Trial {
             question,
             rank: texts

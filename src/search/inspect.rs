@@ -44,7 +44,8 @@ impl Library {
 
     /// Reads one file afresh. `named` starts from the working directory, or else from the corpus.
     pub fn read_file(&self, named: &Path) -> Result<Contents> {
-        let found = named.canonicalize().or_else(|_| self.corpus.join(named).canonicalize());
+        let found =
+            dunce::canonicalize(named).or_else(|_| dunce::canonicalize(self.corpus.join(named)));
         let path = found
             .ok()
             .filter(|path| path.is_file())
@@ -110,13 +111,12 @@ impl Library {
 
     /// The entries in force that hold a phrase, whatever its case, width or spacing.
     pub fn holding(&self, phrase: &str) -> Result<Vec<Passage>> {
-        let squeezed = |text: &str| text::fold(text).split_whitespace().collect::<String>();
         let (phrase, mut seen) =
-            (squeezed(phrase), self.catalog()?.excluded(&[], day::today(), None));
+            (text::squeeze(phrase), self.catalog()?.excluded(&[], day::today(), None));
         let mut found = Vec::new();
         self.index.store().each_file(&mut |_, entries| {
             let holding = entries.iter().filter(|(_, entry)| {
-                entry.shape != Shape::Record && squeezed(&entry.passage.text).contains(&phrase)
+                entry.shape != Shape::Record && text::squeeze(&entry.passage.text).contains(&phrase)
             });
             found.extend(
                 holding.filter(|(id, _)| seen.insert(*id)).map(|(_, entry)| entry.passage.clone()),

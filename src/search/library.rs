@@ -42,7 +42,7 @@ impl Library {
     pub fn open(settings: &Settings, assistant: &Assistant, models: Arc<Models>) -> Result<Self> {
         let named = settings.resources.on_disk(&assistant.corpus)?;
         // However its path was spelt, one folder has one index.
-        let real = named.canonicalize().ok().filter(|path| path.is_dir());
+        let real = dunce::canonicalize(&named).ok().filter(|path| path.is_dir());
         let corpus = real.with_context(|| t!("corpus.missing", path = named.display()))?;
         let links = if assistant.is_folder { Links::Inside } else { Links::Anywhere };
         let reader = Reader::new(settings, assistant)?;

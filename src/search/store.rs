@@ -396,7 +396,10 @@ impl Store {
 pub fn is_damage(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {
         cause.is::<serde_json::Error>()
-            || cause.is::<tantivy::TantivyError>()
+            || cause.downcast_ref().is_some_and(|error| {
+                use tantivy::TantivyError::{IoError, LockFailure, OpenWriteError};
+                !matches!(error, IoError(_) | LockFailure(..) | OpenWriteError(_))
+            })
             || cause.downcast_ref().is_some_and(is_corruption)
     })
 }

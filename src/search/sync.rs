@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 
@@ -220,6 +220,11 @@ impl Library {
             wanted.extend((0..=Facet::MAX).zip(hashes).map(|(facet, hash)| ((id, facet), hash)));
         }
         let embedded_count = self.embed_missing(&store, embedder, &wanted, progress)?;
+        // An entry's vectors are found by counting from its first, so it has all of them or none.
+        let embedded = store.embedded_hashes(model)?;
+        let lacking = wanted.iter().filter(|(_, hash)| !embedded.contains(*hash));
+        let partial: HashSet<PassageId> = lacking.map(|((id, _), _)| *id).collect();
+        wanted.retain(|(id, _), _| !partial.contains(id));
 
         // The old index stays in use until the new one is whole.
         let reusable = old_file.filter(|_| is_sound);
@@ -251,8 +256,13 @@ impl Library {
         let mut have: HashSet<Hash> = store.embedded_hashes(&embedder.id)?;
         let mut missing: Vec<_> = wanted.iter().filter(|(_, hash)| have.insert(**hash)).collect();
         missing.sort();
+        let started = Instant::now();
         for (batch_index, batch) in missing.chunks(embedder.batch_size()).enumerate() {
-            progress(Stage::Embedding.at(batch_index * embedder.batch_size(), missing.len()));
+            progress(Stage::Embedding.after(
+                started.elapsed(),
+                batch_index * embedder.batch_size(),
+                missing.len(),
+            ));
             let mut texts = Vec::new();
             for ((id, facet), hash) in batch {
                 // A text sync in another copy may have removed the passage meanwhile.

@@ -1,10 +1,12 @@
 //! Nearest neighbours over usearch, with vectors of one byte a dimension in a memory-mapped file.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
 use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use memmap2::Mmap;
 use rayon::prelude::*;
 use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
 
@@ -39,18 +41,28 @@ pub fn restore(vector: &[i8]) -> Vec<f32> {
 }
 
 /// Locked, because usearch has room for only so many searches at once.
-pub struct VectorIndex(Mutex<Index>);
+pub struct VectorIndex {
+    index: Mutex<Index>,
+    /// What the index reads from. It is declared last, so it is dropped last.
+    _file: Mmap,
+}
 
 impl VectorIndex {
+    /// usearch is given bytes, because it cannot open a Windows path that is not ASCII.
+    #[allow(unsafe_code)]
     pub fn view(path: &Path) -> Result<Self> {
-        let index = Index::restore_view(path_text(path)?)?;
+        // SAFETY: a published vector file is replaced or removed, and never written in place.
+        let file = unsafe { Mmap::map(&File::open(path)?) }?;
+        let index = Index::new(&Index::metadata_from_buffer(&file)?.into())?;
+        // SAFETY: the mapping outlives the index, and does not move with its handle.
+        unsafe { index.view_from_buffer(&file) }?;
         index.change_expansion_search(SEARCH_BREADTH);
-        Ok(Self(Mutex::new(index)))
+        Ok(Self { index: Mutex::new(index), _file: file })
     }
 
     /// Empty if the passage has not been embedded yet.
     pub fn facets(&self, id: PassageId) -> Vec<Vec<f32>> {
-        facets(&self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner), id)
+        facets(&self.index.lock().unwrap_or_else(std::sync::PoisonError::into_inner), id)
     }
 
     /// The nearest passages together with those in `also`, by cosine similarity, best first.
@@ -61,7 +73,7 @@ impl VectorIndex {
         admits: Option<Admits>,
         also: impl Iterator<Item = PassageId>,
     ) -> Result<Vec<(PassageId, f32)>> {
-        let index = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let index = self.index.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         if index.size() == 0 {
             return Ok(Vec::new());
         }
@@ -113,7 +125,7 @@ pub fn write(
 ) -> Result<()> {
     let wanted: HashMap<u64, &Hash> =
         wanted.iter().map(|((id, facet), hash)| (key_of(*id, *facet), hash)).collect();
-    let loaded = previous.and_then(|path| Index::restore(path.to_str()?).ok());
+    let loaded = previous.and_then(|path| Index::restore_from_buffer(&fs::read(path).ok()?).ok());
     let index = match loaded.filter(|index| prune(index, &wanted)) {
         Some(index) => index,
         None => {
@@ -142,7 +154,9 @@ pub fn write(
         }
         vectors.par_iter().try_for_each(|(key, vector)| index.add(*key, vector))?;
     }
-    Ok(index.save(path_text(target)?)?)
+    let mut bytes = vec![0; index.serialized_length()];
+    index.save_to_buffer(&mut bytes)?;
+    Ok(fs::write(target, bytes)?)
 }
 
 /// Removes the vectors that are no longer wanted. False if starting afresh is the better way.
@@ -160,8 +174,4 @@ fn prune(index: &Index, wanted: &HashMap<u64, &Hash>) -> bool {
         }
     }
     true
-}
-
-fn path_text(path: &Path) -> Result<&str> {
-    path.to_str().with_context(|| t!("file.unreadable", path = path.display()))
 }

@@ -20,7 +20,12 @@ pub fn normalize(text: &str) -> String {
 
 /// [`normalize`] in lower case: the form in which texts are compared.
 pub fn fold(text: &str) -> String {
-    normalize(text).to_lowercase()
+    normalize(text).to_lowercase().replace('’', "'")
+}
+
+/// [`fold`] without white space: the form in which a quoted phrase is looked for.
+pub fn squeeze(text: &str) -> String {
+    fold(text).split_whitespace().collect()
 }
 
 pub fn is_han(c: char) -> bool {

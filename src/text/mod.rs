@@ -29,7 +29,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use cues::Cues;
-pub use fold::{fold, is_han, normalize, repair_radicals};
+pub use fold::{fold, is_han, normalize, repair_radicals, squeeze};
 pub use numerals::{small_number, year_number};
 pub use prose::{add_link, close_gaps, sentences, unwrapped};
 
@@ -45,6 +45,12 @@ pub fn decode(bytes: &[u8]) -> String {
 
 pub fn unix_newlines(text: &str) -> Cow<'_, str> {
     regex!("\r\n?").replace_all(text, "\n")
+}
+
+/// Doubles the backslashes of a Windows path in a line that will be read as a shell would read it.
+pub fn guard_backslashes(line: &str) -> Cow<'_, str> {
+    let holds_path = !line.contains('\'') && regex!(r"[^\\]\\\w").is_match(line);
+    if holds_path { line.replace('\\', r"\\").into() } else { line.into() }
 }
 
 /// Removes whatever a terminal would act on: escape sequences, control characters other than

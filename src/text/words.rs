@@ -1,4 +1,4 @@
-//! Chinese word segmentation. The dictionary is loaded on first use.
+//! Chinese word segmentation.
 
 use std::sync::LazyLock;
 
@@ -37,9 +37,4 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
 /// Whether the dictionary knows the whole text as the name of a place.
 pub fn is_place(text: &str) -> bool {
     matches!(&JIEBA.tag(text, false)[..], [only] if only.tag == "ns")
-}
-
-/// Loads the dictionary now, so that no later caller waits for it.
-pub fn preload() {
-    LazyLock::force(&JIEBA);
 }

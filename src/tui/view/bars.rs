@@ -67,15 +67,15 @@ pub fn status(app: &App, width: usize) -> Line<'static> {
 }
 
 fn describe(progress: &Progress) -> Option<String> {
-    let Progress::Working { stage, done, total } = progress else { return None };
+    let Progress::Working { stage, done, total, left } = progress else { return None };
     let Some(filled) = (done.min(total) * BAR_COLUMNS).checked_div(*total) else {
-        return Some(format!("{}…", stage.label()));
+        return Some(format!("{}…", stage.describe(*left)));
     };
     Some(format!(
         "{}{} {done}/{total} {}",
         "━".repeat(filled as usize),
         "┄".repeat((BAR_COLUMNS - filled) as usize),
-        stage.label()
+        stage.describe(*left)
     ))
 }
 
