@@ -54,7 +54,11 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         staged(&target, contents)?.persist(target).map_err(|failed| failed.error)?;
         anyhow::Ok(())
     };
-    write().with_context(|| t!("file.unwritable", path = path.display()))
+    // Windows refuses to replace a file that Word or Excel has open.
+    let may_be_open = cfg!(windows) && path.exists();
+    write().with_context(|| {
+        t!(if may_be_open { "file.in_use" } else { "file.unwritable" }, path = path.display())
+    })
 }
 
 /// Writes the whole file or nothing, under `path` or, if that is taken, `name-2.md` and so on.
@@ -90,6 +94,15 @@ fn staged(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
 pub fn safe_name(text: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
     text.chars().take(60).map(safe).collect()
+}
+
+/// What to start for a program's name. On Windows `code` is `code.cmd`, which `Command` does not find.
+pub fn program(name: &str) -> PathBuf {
+    #[cfg(windows)]
+    if let Ok(path) = which::which(name) {
+        return path;
+    }
+    name.into()
 }
 
 /// Opens a file to be locked. The system releases the lock when its holder exits or is killed.

@@ -11,12 +11,16 @@ mod init;
 mod lines;
 mod mcp;
 mod report;
+mod review;
 mod search;
 mod serve;
 mod teach;
 mod users;
 
-use std::io::{self, ErrorKind};
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -32,8 +36,11 @@ pub fn run() -> ExitCode {
     if let Some(served) = app::serve_if_child() {
         return if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    let (parsed, dropped) = (Arguments::try_parse(), dropped_folder());
+    let is_dropped = parsed.is_err() && dropped.is_some();
+    let parsed = parsed.or_else(|error| Arguments::try_parse_from(dropped.ok_or(error)?));
     // A refused argument is echoed, and must come out as text.
-    let Arguments { flags, command } = match Arguments::try_parse() {
+    let Arguments { flags, command } = match parsed {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
             console::tell(error.to_string().trim_end());
@@ -50,9 +57,20 @@ pub fn run() -> ExitCode {
             return Status::Done;
         }
         console::tell(&format!("zhisao: {error:#}"));
+        // Explorer's window would close before the message could be read.
+        if cfg!(windows) && is_dropped && io::stdin().is_terminal() {
+            console::tell(&t!("screen.press_enter"));
+            io::stdin().lines().next();
+        }
         Status::Failed
     });
     ExitCode::from(status as u8)
+}
+
+/// A folder dropped on the program arrives as its only argument, and means `--docs`.
+fn dropped_folder() -> Option<[OsString; 3]> {
+    let [program, folder] = <[OsString; 2]>::try_from(Vec::from_iter(env::args_os())).ok()?;
+    Path::new(&folder).is_dir().then(|| [program, "--docs".into(), folder])
 }
 
 fn dispatch(flags: &Flags, command: Option<Command>) -> Result<Status> {
@@ -86,9 +104,9 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Inspect => users::inspect(context),
         EngineCommand::Profile(options) => users::correct_profile(context, &options),
         EngineCommand::Erase { yes } => users::erase(context, yes),
-        EngineCommand::Gaps { json } => teach::gaps(context, json),
+        EngineCommand::Gaps { json } => review::gaps(context, json),
         EngineCommand::Teach(options) => teach::run(context, options),
-        EngineCommand::Stats { days, json } => teach::stats(context, days, json),
+        EngineCommand::Stats { days, json } => review::stats(context, days, json),
         EngineCommand::Backup { file } => users::backup(context, &file),
         EngineCommand::Restore { file } => users::restore(context, &file),
         EngineCommand::Eval(options) => eval::run(context, &options),

@@ -9,13 +9,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::child;
 use super::document::{Document, Kind};
+use crate::files;
 use crate::passage::Place;
 use crate::text;
 
 /// No shell reads the arguments, and the path is absolute, so no file name can pass for an option.
 pub fn convert(words: &[String], file: &Path, time_limit: Duration) -> Result<Document> {
     let (program, arguments) = words.split_first().context("settings refuse an empty converter")?;
-    let mut command = Command::new(program);
+    let mut command = Command::new(files::program(program));
     command.args(arguments.iter().map(|argument| {
         let pieces: Vec<OsString> = argument.split("{file}").map(OsString::from).collect();
         pieces.join(file.as_os_str())

@@ -70,7 +70,8 @@ pub fn scan(
                 }
             };
         let name = name_within(corpus, &path);
-        if metadata.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(corpus))
+        if metadata.is_symlink()
+            && !dunce::canonicalize(&path).is_ok_and(|real| real.starts_with(corpus))
         {
             skipped.push(Skipped { file: name, reason: t!("document.outside") });
         } else if let Some(method) = reader.method(&path).filter(|_| metadata.is_file()) {

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use crate::files;
 use crate::net::Key;
+use crate::{files, text};
 
 #[derive(Clone, Default)]
 pub struct Environment {
@@ -55,7 +55,7 @@ impl Environment {
             if origin == Origin::WorkingDirectory && line.contains('$') {
                 continue;
             }
-            match dotenvy::from_read_iter(line.as_bytes()).next() {
+            match dotenvy::from_read_iter(text::guard_backslashes(line).as_bytes()).next() {
                 Some(Ok((name, value))) => self.set(&name, &value, origin),
                 // The parser's own message quotes the line, which may hold a key. Lines that are
                 // not about a key or an address are some other program's business.

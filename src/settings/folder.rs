@@ -36,7 +36,7 @@ struct OwnFile {
 }
 
 pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> {
-    let real = named.canonicalize().ok().filter(|path| path.is_dir());
+    let real = dunce::canonicalize(named).ok().filter(|path| path.is_dir());
     let folder = real.with_context(|| t!("corpus.missing", path = named.display()))?;
     // However its path was spelt, one folder has one set of conversations.
     let general =
@@ -62,7 +62,9 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
 }
 
 fn own_file(folder: &Path) -> Result<OwnFile> {
-    let Ok(path) = folder.join(OWN_FILE).canonicalize() else { return Ok(OwnFile::default()) };
+    let Ok(path) = dunce::canonicalize(folder.join(OWN_FILE)) else {
+        return Ok(OwnFile::default());
+    };
     ensure!(path.starts_with(folder) && path.is_file(), t!("document.outside"));
     let own: OwnFile = yaml::parse(&text::decode(&files::read_at_most(&path, MAX_OWN_MEGABYTES)?))?;
     own.confidence.as_ref().map(Thresholds::validate).transpose()?;

@@ -120,3 +120,15 @@ fn a_mistake_in_the_config_names_the_file_and_the_key() {
         assert!(message.contains(file) && message.contains(key), "{message}");
     }
 }
+
+#[test]
+fn a_windows_path_in_an_env_file_keeps_its_backslashes() {
+    let home = Home::new();
+    home.write(
+        ".env",
+        [r"A=D:\模型\new", r#"B="D:\my files\new""#, r"C='D:\new'", r"D=D:\\new"].join("\r\n"),
+    );
+    let environment = Environment::read(&home.path("")).unwrap();
+    let values = ["A", "B", "C", "D"].map(|name| environment.get(name).unwrap());
+    assert_eq!(values, [r"D:\模型\new", r"D:\my files\new", r"D:\new", r"D:\new"]);
+}

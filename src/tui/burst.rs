@@ -14,22 +14,53 @@ const KEY_GAP: Duration = Duration::from_millis(3);
 /// Enter cannot be taken back, so it waits a little longer for more.
 const ENTER_GAP: Duration = Duration::from_millis(20);
 const WHEEL_LINES: isize = 3;
+const MAX_HELD_KEYS: usize = 256;
 
 /// An event, with any that follow it at once.
-pub async fn read(first: Event, events: &mut EventStream) -> io::Result<Vec<Input>> {
-    let mut burst = Vec::from_iter(input_of(first));
+pub async fn read(
+    first: Event,
+    events: &mut EventStream,
+    held: &mut HeldKeys,
+) -> io::Result<Vec<Input>> {
+    let mut burst = Vec::from_iter(input_of(first, held));
     while let Some(last) = burst.last().and_then(character) {
         match timeout(if last == '\r' { ENTER_GAP } else { KEY_GAP }, events.next()).await {
-            Ok(Some(event)) => burst.extend(input_of(event?)),
+            Ok(Some(event)) => burst.extend(input_of(event?, held)),
             _ => break,
         }
     }
     Ok(as_paste_if_it_is_one(burst))
 }
 
-fn input_of(event: Event) -> Option<Input> {
+/// Windows reports releases too, and a character typed by its Alt code as a release alone.
+#[derive(Default)]
+pub struct HeldKeys(Vec<char>);
+
+impl HeldKeys {
+    fn typed(&mut self, key: KeyEvent) -> Option<KeyEvent> {
+        let KeyCode::Char(character) = key.code else { return (!key.is_release()).then_some(key) };
+        // Only Windows would ever report its release.
+        self.0.truncate(MAX_HELD_KEYS);
+        if !key.is_release() {
+            self.0.push(character);
+            return Some(key);
+        }
+        // An IME keeps the presses of its Latin letters, and lets their releases through.
+        let is_alt_code = self.0.is_empty() && !character.is_ascii();
+        // A key whose Shift went up first is released under another name.
+        match self.0.iter().position(|held| *held == character) {
+            // A Latin key that is held down repeats its press, and is released once.
+            Some(_) if character.is_ascii() => self.0.retain(|held| *held != character),
+            Some(at) => _ = self.0.remove(at),
+            None => self.0.clear(),
+        }
+        is_alt_code.then(|| key.code.into())
+    }
+}
+
+fn input_of(event: Event, held: &mut HeldKeys) -> Option<Input> {
     match event {
-        Event::Key(key) if !key.is_release() => Some(Input::Key(key)),
+        Event::Key(key) => held.typed(key).map(Input::Key),
         Event::Paste(text) => Some(Input::Paste(text)),
         Event::Resize(..) => Some(Input::Resize),
         Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => {
@@ -81,6 +112,31 @@ mod tests {
             [Input::Paste(text)] => Some(text.clone()),
             _ => None,
         }
+    }
+
+    #[test]
+    fn a_release_types_only_an_alt_code() {
+        use crossterm::event::KeyEventKind::{Press, Release};
+        let keys = [
+            ('°', Release),
+            ('n', Release),
+            ('你', Press),
+            ('好', Press),
+            ('好', Press),
+            ('你', Release),
+            ('好', Release),
+            ('好', Release),
+            ('É', Press),
+            ('é', Release),
+            ('±', Release),
+        ];
+        let mut held = HeldKeys::default();
+        let typed = keys.into_iter().filter_map(|(character, kind)| {
+            held.typed(KeyEvent::new_with_kind(KeyCode::Char(character), KeyModifiers::NONE, kind))?
+                .code
+                .as_char()
+        });
+        assert_eq!(typed.collect::<String>(), "°你好好É±");
     }
 
     #[test]

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::message::Update;
 use crate::app;
+use crate::files;
 use crate::text;
 use crate::turn::Document;
 
@@ -37,25 +38,30 @@ pub fn copy(text: &str) -> Update {
 
 /// No shell is involved, and the path is absolute, so a file's name is never a command or a flag.
 pub fn edit(file: &Path, line: Option<u32>) -> Result<()> {
+    let is_text = app::DocumentFormat::of(file).is_some_and(app::DocumentFormat::is_text);
+    ensure!(is_text && file.is_file(), t!("editor.not_text", path = file.display()));
     let named = ["VISUAL", "EDITOR"]
         .into_iter()
         .find_map(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()));
     let named = named.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
-    let words =
-        if Path::new(&named).is_file() { vec![named.clone()] } else { shell_words::split(&named)? };
+    let words = if Path::new(&named).is_file() {
+        vec![named.clone()]
+    } else {
+        shell_words::split(&text::guard_backslashes(&named))?
+    };
     let (program, flags) =
         words.split_first().with_context(|| t!("editor.failed", editor = named))?;
     let at_line = |line| format!("{}:{line}", file.display()).into();
-    let target: Vec<std::ffi::OsString> =
-        match (Path::new(program).file_stem().and_then(|stem| stem.to_str()), line) {
-            (Some("notepad"), _) | (_, None) => vec![file.into()],
-            (Some("code" | "codium" | "cursor"), Some(line)) => {
-                vec!["--goto".into(), at_line(line)]
-            }
-            (Some("hx" | "subl" | "zed"), Some(line)) => iter::once(at_line(line)).collect(),
-            (_, Some(line)) => vec![format!("+{line}").into(), file.into()],
-        };
-    let status = Command::new(program)
+    let name = Path::new(program).file_stem().unwrap_or_default().to_ascii_lowercase();
+    let target: Vec<std::ffi::OsString> = match (name.to_str(), line) {
+        (Some("notepad"), _) | (_, None) => vec![file.into()],
+        (Some("code" | "codium" | "cursor"), Some(line)) => {
+            vec!["--goto".into(), at_line(line)]
+        }
+        (Some("hx" | "subl" | "zed"), Some(line)) => iter::once(at_line(line)).collect(),
+        (_, Some(line)) => vec![format!("+{line}").into(), file.into()],
+    };
+    let status = Command::new(files::program(program))
         .args(flags)
         .args(target)
         .status()

@@ -35,7 +35,7 @@ use tokio::time::{self, Instant};
 use tokio_util::sync::CancellationToken;
 
 use crate::app::Application;
-use crate::text::{day, words};
+use crate::text::day;
 
 /// However fast tokens come, they are drawn at most this often.
 const FRAME: Duration = Duration::from_millis(16);
@@ -56,10 +56,7 @@ pub fn run(application: &Arc<Application>, runtime: &Runtime) -> Result<()> {
         let (requests, request_queue) = mpsc::unbounded_channel();
         let backend =
             tokio::spawn(Backend::serve(application.clone(), request_queue, updates.clone()));
-        std::thread::spawn(|| {
-            words::preload();
-            render::preload();
-        });
+        std::thread::spawn(render::preload);
         let mut front = FrontEnd {
             application: application.clone(),
             app,
@@ -91,7 +88,7 @@ struct FrontEnd {
 
 impl FrontEnd {
     async fn run(&mut self, mut updates: mpsc::UnboundedReceiver<Update>) -> Result<()> {
-        let mut events = EventStream::new();
+        let (mut events, mut held) = (EventStream::new(), burst::HeldKeys::default());
         let (mut is_stale, mut next_frame) = (false, Instant::now());
         let mut spinner = time::interval(SPINNER_STEP);
         spinner.set_missed_tick_behavior(time::MissedTickBehavior::Skip);
@@ -104,7 +101,7 @@ impl FrontEnd {
                     continue;
                 }
                 event = futures::StreamExt::next(&mut events) => match event {
-                    Some(first) => burst::read(first?, &mut events).await?,
+                    Some(first) => burst::read(first?, &mut events, &mut held).await?,
                     None => return Ok(()),
                 },
                 Some(update) = updates.recv() => vec![Input::Update(update)],

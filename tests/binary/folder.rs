@@ -1,5 +1,7 @@
 //! `--docs`: a general assistant over any folder.
 
+use std::fs;
+
 use crate::Scratch;
 
 const RULES: &str =
@@ -21,7 +23,7 @@ fn a_folder_is_one_desk_however_its_path_is_spelt() {
     assert_eq!([count("--docs 图书馆"), count("")], [4, 0]);
     assert!(scratch.run("gaps --docs 图书馆").stdout.contains("唐朝"));
     assert_eq!(scratch.run("gaps").stdout, "");
-    assert_eq!(std::fs::read_dir(scratch.path("图书馆")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(scratch.path("图书馆")).unwrap().count(), 1);
 }
 
 #[test]
@@ -60,4 +62,14 @@ fn a_link_out_of_the_folder_is_named_and_not_read() {
     std::os::unix::fs::symlink(scratch.path("secret.txt"), scratch.path("图书馆/a.txt")).unwrap();
     let output = scratch.run("search --docs 图书馆 口令是芝麻开门");
     assert!(output.stderr.contains("a.txt") && !output.stdout.contains("芝麻"));
+}
+
+#[test]
+fn a_folder_as_the_only_argument_opens_the_interface_on_it() {
+    let scratch = scratch_with_library();
+    fs::create_dir(scratch.path("gaps")).unwrap();
+    // Refused only for want of a terminal, as `--docs` is.
+    assert_eq!(scratch.run("图书馆").stderr, scratch.run("--docs 图书馆").stderr);
+    assert_eq!(scratch.run("gaps").status, 1);
+    assert!(scratch.run("serach").stderr.contains("search"));
 }

@@ -109,7 +109,7 @@ fn a_question_a_report_and_two_exports() {
         .expect("120 天")
         .expect("✓ rag_summarize")
         .expect("[1] 手册.md:5");
-    terminal.press("\x12").expect("✓ fetch_external_data").expect("Ctrl+E 可导出");
+    terminal.press("\x12").expect("✓ fetch_external_data").expect("Ctrl+E 导出为");
     terminal.press("\x05").expect("已保存到");
     terminal
         .press("\x05")
