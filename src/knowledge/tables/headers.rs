@@ -21,7 +21,9 @@ pub enum Piece {
 
 pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece> {
     let note = |row: &Row| Piece::Note(row.place, row.distinct().join("；"));
-    let Some((start, height)) = find_header(&rows, origin, columns) else {
+    let header = find_header(&rows, origin, columns);
+    let Some((start, height)) = header.filter(|(start, height)| !is_form(&rows[*start..], *height))
+    else {
         return rows.iter().map(note).collect();
     };
     let body = rows.split_off(start + height);
@@ -93,6 +95,20 @@ fn find_header(rows: &[Row], origin: Origin, columns: &Columns) -> Option<(usize
         && !names_roles(&rows[start], columns);
     let height = if is_pair_of_data || is_data { 0 } else { 1 + usize::from(takes_two(start)) };
     (start + height < rows.len()).then_some((start, height))
+}
+
+/// A form to fill in is only drawn on a grid: its boxes start under one name and end under another.
+fn is_form(rows: &[Row], header_height: usize) -> bool {
+    let Some(header) = rows[..header_height].last() else { return false };
+    let continues = |row: &Row, at: usize| row.cells.get(at).is_some_and(|cell| cell.joins_left);
+    let straddles = |row: &&Row| {
+        let starts =
+            (1..row.cells.len()).filter(|at| !continues(row, *at) && continues(header, *at));
+        starts.into_iter().any(|start| {
+            (start + 1..).take_while(|at| continues(row, *at)).any(|at| !continues(header, at))
+        })
+    };
+    rows[header_height..].iter().filter(straddles).count() > 1
 }
 
 /// Whether `upper` names groups of the columns that `lower` names one by one.

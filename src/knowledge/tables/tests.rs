@@ -99,3 +99,11 @@ fn no_sheet_leaks_a_private_cell() {
         assert!(!serde_json::to_string(&sheet(&csv)).unwrap().contains("暗号"), "{csv}");
     }
 }
+
+#[test]
+fn a_form_is_read_line_by_line_and_not_under_its_first_labels() {
+    let form = "<table><tr><td colspan=2>姓名<td colspan=2>性别\
+                <tr><td>学校<td colspan=2>院系<td>班级<tr><td>电话<td colspan=2>住址<td>邮编</table>";
+    let text: String = entries_in(Format::Html, form).into_iter().map(|e| e.passage.text).collect();
+    assert!(text.contains("学校；院系；班级") && !text.contains('：'), "{text}");
+}
