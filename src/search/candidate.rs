@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::analysis;
 use super::coverage::{Coverage, Held, LackingNoun};
 use super::query::Query;
@@ -12,8 +14,10 @@ use crate::models::vectors::{self, dot};
 use crate::passage::Stages;
 use crate::text;
 
-/// The reranker's time grows with what it reads, and the best sentences are enough.
-const EXCERPT_CHARS: usize = 100;
+/// The reranker's time grows with what it reads, and the best sentences are enough. It reads
+/// about as much in a Chinese character as in two letters, so this counts columns.
+const EXCERPT_WIDTH: usize = 200;
+const MAX_EXCERPT_CHARS: usize = 300;
 const SHORT_QUESTION_CHARS: f32 = 16.0;
 /// What a heading's words count for in a sentence under it.
 const CONTEXT_SHARE: f32 = 0.8;
@@ -187,14 +191,14 @@ impl Candidate {
         {
             heading += &format!(" {similar}");
         }
-        let (mut chosen, mut char_count) = (Vec::new(), text::char_count(&heading));
+        let (mut chosen, mut width) = (Vec::new(), heading.width());
         for at in self.ranked_parts().into_iter().take(3) {
-            char_count += text::char_count(&self.parts[at].part.text);
-            chosen.extend((chosen.is_empty() || char_count <= EXCERPT_CHARS).then_some(at));
+            width += self.parts[at].part.text.width();
+            chosen.extend((chosen.is_empty() || width <= EXCERPT_WIDTH).then_some(at));
         }
         chosen.sort_unstable();
         let excerpt =
             chosen.into_iter().fold(heading, |text, at| text + " " + &self.parts[at].part.text);
-        text::normalize(text::first_chars(excerpt.trim(), 2 * EXCERPT_CHARS))
+        text::normalize(text::first_chars(excerpt.trim(), MAX_EXCERPT_CHARS))
     }
 }
