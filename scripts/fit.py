@@ -22,7 +22,8 @@ from scipy.special import expit, logsumexp
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ZHISAO_BIN", str(ROOT / "target/release/zhisao"))
 FIT = ROOT / "assets/fit.json"
-CANDIDATES, MAX_LEAD, FOUND = 24, 5.0, 0.6  # As in src/search.
+CANDIDATES, MAX_LEAD = 24, 5.0  # As in src/search.
+FOUND = 0.6  # For the printed figures; the program's bar depends on the desk.
 STRANGERS = 20
 RANK_PENALTY, CONFIDENCE_PENALTY = 1.0, 2.0
 # A later stage reorders what an earlier one chose, so they are fitted in this order.

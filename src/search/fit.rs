@@ -12,9 +12,14 @@ use crate::passage::Confidence;
 use crate::settings::Thresholds;
 use crate::settings::resources::{self, Resources};
 
-/// `evidence` is a line through these two points, so thresholds written for it keep their meaning.
-const FOUND: (f32, f32) = (0.6, -0.7);
+/// `evidence` is a line through a desk's bar at `FOUND_EVIDENCE` and this point, so thresholds
+/// written for it keep their meaning.
 const NONE: (f32, f32) = (0.18, -9.0);
+const FOUND_EVIDENCE: f32 = -0.7;
+/// The probability that an answer needs at a small desk, at one with many wordings, and at a large one.
+const BARS: [f32; 3] = [0.5, 0.6, 0.65];
+const SMALL_DESK_ENTRIES: f32 = 250.0;
+const LARGE_DESK_ENTRIES: f32 = 1000.0;
 const MAX_LEAD: f32 = 5.0;
 
 /// Which stages ran. Each has its own fit.
@@ -92,9 +97,19 @@ impl Fit {
     }
 }
 
-pub fn evidence(log_odds: f32) -> f32 {
+/// The more texts there are, the likelier it is that one of them only looks like the answer.
+pub fn bar(entry_count: u64, best: &Candidate) -> f32 {
+    let [small, worded, large] = BARS;
+    let size =
+        (entry_count as f32 / SMALL_DESK_ENTRIES).log(LARGE_DESK_ENTRIES / SMALL_DESK_ENTRIES);
+    let richness = best.signals.get("richness").copied().unwrap_or(0.0);
+    small + f32::max((large - small) * size.clamp(0.0, 1.0), (worded - small) * richness)
+}
+
+pub fn evidence(log_odds: f32, bar: f32) -> f32 {
     let logit = |probability: f32| (probability / (1.0 - probability)).ln();
-    FOUND.1 + (log_odds - logit(FOUND.0)) * (FOUND.1 - NONE.1) / (logit(FOUND.0) - logit(NONE.0))
+    let slope = (FOUND_EVIDENCE - NONE.1) / (logit(bar) - logit(NONE.0));
+    FOUND_EVIDENCE + (log_odds - logit(bar)) * slope
 }
 
 pub fn level(evidence: Option<f32>, thresholds: Thresholds) -> Confidence {

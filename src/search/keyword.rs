@@ -76,6 +76,10 @@ impl KeywordIndex {
         self.rarity_among(self.passages_with(Part::Text, term))
     }
 
+    pub fn entry_count(&self) -> u64 {
+        self.searcher.num_docs()
+    }
+
     pub fn rarity_of_one(&self) -> f32 {
         self.rarity_among(1)
     }

@@ -120,7 +120,9 @@ impl Library {
             _ if exact::is_too_vague(&candidates) => fitted.min(ONLY_CLOSE),
             _ => fitted,
         });
-        let evidence = log_odds.map(fit::evidence);
+        let evidence = log_odds.map(|log_odds| {
+            fit::evidence(log_odds, fit::bar(keywords.entry_count(), &candidates[0]))
+        });
         timings.total = started.elapsed().as_secs_f64() * 1000.0;
         Ok(Findings {
             confidence: fit::level(evidence, self.thresholds(!reranked.is_empty())),
