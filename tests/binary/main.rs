@@ -4,6 +4,8 @@
 mod commands;
 mod documents;
 mod folder;
+#[cfg(unix)]
+mod packaged;
 mod processes;
 mod promises;
 mod recovery;
@@ -19,7 +21,7 @@ mod terminal;
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
@@ -60,7 +62,11 @@ impl Scratch {
 
     /// `arguments` are separated by spaces.
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_zhisao"));
+        self.command_of(Path::new(env!("CARGO_BIN_EXE_zhisao")), arguments)
+    }
+
+    fn command_of(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         for (name, _) in std::env::vars().filter(|(name, _)| name.ends_with("_API_KEY")) {
             command.env_remove(name);
