@@ -22,8 +22,9 @@ pub enum Piece {
 pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece> {
     let note = |row: &Row| Piece::Note(row.place, row.distinct().join("；"));
     let header = find_header(&rows, origin, columns);
-    let Some((start, height)) = header.filter(|(start, height)| !is_form(&rows[*start..], *height))
-    else {
+    let Some((start, height)) = header.filter(|(start, height)| {
+        !(*start..start + height).any(|at| is_form(&rows[at], &rows[at + 1..]))
+    }) else {
         return rows.iter().map(note).collect();
     };
     let body = rows.split_off(start + height);
@@ -98,8 +99,7 @@ fn find_header(rows: &[Row], origin: Origin, columns: &Columns) -> Option<(usize
 }
 
 /// A form to fill in is only drawn on a grid: its boxes start under one name and end under another.
-fn is_form(rows: &[Row], header_height: usize) -> bool {
-    let Some(header) = rows[..header_height].last() else { return false };
+fn is_form(header: &Row, below: &[Row]) -> bool {
     let continues = |row: &Row, at: usize| row.cells.get(at).is_some_and(|cell| cell.joins_left);
     let straddles = |row: &&Row| {
         let starts =
@@ -108,7 +108,7 @@ fn is_form(rows: &[Row], header_height: usize) -> bool {
             (start + 1..).take_while(|at| continues(row, *at)).any(|at| !continues(header, at))
         })
     };
-    rows[header_height..].iter().filter(straddles).count() > 1
+    below.iter().filter(straddles).count() > 1
 }
 
 /// Whether `upper` names groups of the columns that `lower` names one by one.
