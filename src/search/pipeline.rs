@@ -180,7 +180,7 @@ impl Library {
     fn rerank(
         &self,
         query: &Query,
-        ranked: &mut Vec<Candidate>,
+        ranked: &mut [Candidate],
         before: Stages,
     ) -> Result<(Vec<String>, Stages)> {
         let Some((reranker, best)) = self.models.reranker().zip(ranked.first()) else {
