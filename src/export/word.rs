@@ -6,8 +6,12 @@ use anyhow::Result;
 use comrak::Arena;
 use comrak::nodes::{AstNode, ListType, NodeValue};
 use office_oxide::docx::write::{DocxWriter, Run};
+use office_oxide::ir;
 
 use crate::text::markdown::{self, MAX_DEPTH};
+
+const HEADER_FILL: [u8; 3] = [0xf1, 0xf4, 0xf7];
+const RULE_COLOUR: [u8; 3] = [0xc8, 0xce, 0xd4];
 
 pub fn write(source: &str) -> Result<Vec<u8>> {
     // XML cannot hold these two, even escaped.
@@ -29,15 +33,7 @@ fn add_block<'a>(writer: &mut DocxWriter, node: &'a AstNode<'a>, mut marker: Str
         }
         NodeValue::CodeBlock(code) => _ = writer.add_code_block(code.literal.trim_end()),
         NodeValue::HtmlBlock(html) => _ = writer.add_paragraph(html.literal.trim_end()),
-        NodeValue::Table(_) => {
-            let rows: Vec<Vec<String>> = node
-                .children()
-                .map(|row| row.children().map(markdown::text_of).collect())
-                .collect();
-            let rows: Vec<Vec<&str>> =
-                rows.iter().map(|row| row.iter().map(String::as_str).collect()).collect();
-            writer.add_table(&rows);
-        }
+        NodeValue::Table(_) => _ = writer.add_ir_table(&table(node)),
         NodeValue::List(list) if depth < MAX_DEPTH => {
             for (number, item) in (list.start..).zip(node.children()) {
                 let own = if list.list_type == ListType::Ordered {
@@ -62,6 +58,50 @@ fn add_block<'a>(writer: &mut DocxWriter, node: &'a AstNode<'a>, mut marker: Str
     }
 }
 
+/// Rows are ruled off and kept whole, under a header that repeats on each page.
+fn table<'a>(node: &'a AstNode<'a>) -> ir::Table {
+    let rows = node.children().enumerate().map(|(at, row)| ir::TableRow {
+        cells: row.children().map(|node| cell(markdown::text_of(node), at == 0)).collect(),
+        is_header: at == 0,
+        repeat_as_header: at == 0,
+        allow_break: false,
+        ..Default::default()
+    });
+    let rule = Some(ir::BorderLine {
+        style: ir::BorderStyle::Single,
+        color: Some(RULE_COLOUR),
+        size: Some(4),
+        space: None,
+    });
+    let border = ir::TableBorder {
+        top: rule.clone(),
+        bottom: rule.clone(),
+        inside_h: rule,
+        left: None,
+        right: None,
+        inside_v: None,
+    };
+    ir::Table {
+        rows: rows.collect(),
+        border: Some(border),
+        cell_padding_twips: Some(60),
+        ..Default::default()
+    }
+}
+
+fn cell(text: String, is_header: bool) -> ir::TableCell {
+    let span = ir::TextSpan { text, bold: is_header, ..Default::default() };
+    let paragraph =
+        ir::Paragraph { content: vec![ir::InlineContent::Text(span)], ..Default::default() };
+    ir::TableCell {
+        content: vec![ir::Element::Paragraph(paragraph)],
+        col_span: 1,
+        row_span: 1,
+        background_color: is_header.then_some(HEADER_FILL),
+        ..Default::default()
+    }
+}
+
 fn run_of<'a>(node: &'a AstNode<'a>) -> Option<Run> {
     let run = Run::new(match &node.data().value {
         NodeValue::Text(text) => text.to_string(),
@@ -75,4 +115,18 @@ fn run_of<'a>(node: &'a AstNode<'a>) -> Option<Run> {
         NodeValue::Emph(_) => run.italic(),
         _ => run,
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_has_rules_and_one_header_row() {
+        let file = write("| a | b |\n|---|---|\n| 1 | 2 < 3 |\n").unwrap();
+        let mut archive = zip::ZipArchive::new(Cursor::new(file)).unwrap();
+        let xml = std::io::read_to_string(archive.by_name("word/document.xml").unwrap()).unwrap();
+        assert!(xml.contains("<w:insideH") && xml.contains("2 &lt; 3"), "{xml}");
+        assert_eq!(xml.matches("<w:tblHeader").count(), 1);
+    }
 }
