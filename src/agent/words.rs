@@ -24,6 +24,7 @@ pub struct Words {
     pub denial: Cues,
     pub denies_list: Cues,
     pub no_denial: Cues,
+    pub no_danger: Cues,
     pub new_topic: Cues,
     pub did_not_help: Cues,
     pub still_the_same: Cues,
