@@ -42,7 +42,7 @@ pub struct Group {
 pub fn group(gaps: Vec<Gap>, library: &Library) -> Result<Vec<Group>> {
     let mut by_wording: IndexMap<String, Vec<Gap>> = IndexMap::new();
     for gap in gaps {
-        by_wording.entry(text::excerpt(&gap.question, 200)).or_default().push(gap);
+        by_wording.entry(gap.question.clone()).or_default().push(gap);
     }
     by_wording.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
     let frequent: Vec<&str> =

@@ -10,6 +10,9 @@ use crate::passage::Passage;
 use crate::text;
 use crate::user::UserId;
 
+/// A longer question is shown, and settled, by its start.
+const MAX_QUESTION_CHARS: usize = 200;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
     /// As it was searched, so that a follow-up makes sense alone.
@@ -44,9 +47,13 @@ impl Memory {
         let dismissed: HashSet<String> =
             select.query_map([assistant], |row| row.get(0))?.collect::<Result<_, _>>()?;
         let mut select =
-            connection.prepare("SELECT key, created_at FROM lessons WHERE assistant = ?")?;
-        let taught: HashMap<String, String> =
-            select.query_map([assistant], |row| row.try_into())?.collect::<Result<_, _>>()?;
+            connection.prepare("SELECT question, created_at FROM lessons WHERE assistant = ?")?;
+        let start_of = |question: &str| text::excerpt(question, MAX_QUESTION_CHARS);
+        let taught: HashMap<String, String> = select
+            .query_map([assistant], |row| {
+                Ok((text::bare(&start_of(&row.get::<_, String>(0)?)), row.get(1)?))
+            })?
+            .collect::<Result<_, _>>()?;
         let mut gaps = Vec::new();
         for row in connection.prepare(sql)?.query_map([assistant], |row| row.try_into())? {
             let (question, user, asked_at, is_disliked, is_none, picked): (
@@ -57,6 +64,7 @@ impl Memory {
                 bool,
                 Option<String>,
             ) = row?;
+            let question = start_of(&question);
             let (key, asked_at) = (text::bare(&question), asked_at.parse()?);
             // A taught answer can be disliked in its turn.
             let is_taught = taught.get(&key).is_some_and(|at| {
