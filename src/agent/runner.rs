@@ -177,7 +177,7 @@ impl Agent {
         turn.record.dialogue.scope = library
             .catalog()?
             .names(&library.read_scope(&request.question, &request.scope)?.scopes);
-        turn.record.dialogue.is_pick = request.only.is_some();
+        turn.record.dialogue.is_pick = route.inquiry.is_pick;
         let query = (route.intent == Intent::SEARCH).then(|| route.query());
         turn.record.dialogue.topic.clone_from(&query);
         turn.emit(Event::Routed { intent: route.intent.clone(), query });

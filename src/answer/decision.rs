@@ -9,6 +9,8 @@ pub struct Inquiry {
     pub link: Link,
     /// The sentences and cells that the user has already been told on this topic.
     pub told: Vec<String>,
+    /// Whether the user chose `request.only` from an offer, by its number or its whole title.
+    pub is_pick: bool,
 }
 
 /// How a message stands to the question before it.

@@ -132,11 +132,7 @@ impl Conversation {
             return Ok(());
         };
         let (agent, user) = (self.agent.clone(), self.user().clone());
-        let learn = move || {
-            Teacher(&agent)
-                .pick(&question, hit.passage, &user)
-                .and_then(|()| Teacher(&agent).apply())
-        };
+        let learn = move || Teacher(&agent).learn_pick(&question, hit.passage, &user);
         tokio::task::spawn_blocking(learn).await?
     }
 

@@ -65,7 +65,20 @@ impl Teacher<'_> {
         Ok(passage)
     }
 
-    pub(super) fn pick(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
+    /// Unlike a verdict on a gap, a pick in passing never replaces an answer that was typed.
+    pub(super) fn learn_pick(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
+        let answers_it = |lesson: &Lesson| {
+            matches!(lesson.target, Target::Answer(_))
+                && text::bare(&lesson.question) == text::bare(question)
+        };
+        if self.lessons()?.iter().any(answers_it) {
+            return Ok(());
+        }
+        self.link(question, passage, user)?;
+        self.apply()
+    }
+
+    fn link(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
         // A taught answer must not be replaced by a pointer to itself.
         if passage.file == TAUGHT_FILE && text::bare(passage.title()) == text::bare(question) {
             return Ok(());
@@ -175,7 +188,7 @@ impl Teacher<'_> {
                 }
                 (entry, _) => entry
                     .iter()
-                    .try_for_each(|passage| self.pick(question, passage.clone(), user))?,
+                    .try_for_each(|passage| self.link(question, passage.clone(), user))?,
             }
         }
         self.apply()

@@ -5,19 +5,21 @@ use crate::text;
 
 /// The position of the choice that a message gives by number, by name, or by a part of one name.
 pub fn chosen(message: &str, choices: &[String], words: &Words) -> Option<usize> {
-    let (folded, bare) = (text::fold(message.trim()), text::bare(message));
     let names: Vec<String> = choices.iter().map(|choice| text::bare(choice)).collect();
+    outright(message, choices, words)
+        .or_else(|| by_part(&text::fold(message.trim()), &names, words))
+}
+
+/// By number or by whole name. A part of a name may also be a new question.
+pub fn outright(message: &str, choices: &[String], words: &Words) -> Option<usize> {
+    let (folded, bare) = (text::fold(message.trim()), text::bare(message));
     let number = regex!("[0-9]+|[一二两三四五六七八九十]+")
         .find(&folded)
         .filter(|_| words.by_number.are_in(&folded));
     let position =
         number.and_then(|number| usize::try_from(text::small_number(number.as_str())? - 1).ok());
     let by_number = position.filter(|position| *position < choices.len());
-    names
-        .iter()
-        .position(|name| *name == bare)
-        .or(by_number)
-        .or_else(|| by_part(&folded, &names, words))
+    choices.iter().position(|name| text::bare(name) == bare).or(by_number)
 }
 
 /// For `pro呢` or `400的`. `names` have been through [`text::bare`].

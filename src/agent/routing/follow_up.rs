@@ -63,6 +63,8 @@ impl Resolver<'_> {
                 .and_then(|number| previous.sources.get(number - 1));
             request.only = source.map(|hit| hit.passage.clone());
             request.question = previous.dialogue.topic.clone().unwrap_or(topic);
+            follow_up.inquiry.is_pick = source.is_some()
+                && choice::outright(message, &previous.dialogue.choices, self.words).is_some();
         } else if is_only_scope && picked.is_none() {
             let unknown = reading.unknown.map(|(name, _)| name);
             request.scope = self.library.catalog()?.names(&reading.scopes);

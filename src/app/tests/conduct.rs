@@ -142,3 +142,54 @@ fn an_exported_wording_keeps_its_entrys_scope() {
             .contains("啥时候打烊,晚上十点关门。,西山店,")
     );
 }
+
+#[test]
+fn a_hazard_is_told_from_its_denial_and_from_words_that_look_like_it() {
+    let mut seat = bookshop(None);
+    for (message, is_hazard) in [
+        ("无法开机、冒烟", true),
+        ("没有声音、冒烟了", true),
+        ("没有图像，发烫和冒烟", true),
+        ("我被电到了", true),
+        ("the lamp is on fire", true),
+        ("it smells of burning", true),
+        ("没有异响和冒烟", false),
+        ("充电到多少合适", false),
+        ("does it run on firefox", false),
+        ("is the fire exit on this floor", false),
+        ("can I smoke here", false),
+    ] {
+        assert_eq!(seat.ask(message).dialogue.hazard.is_some(), is_hazard, "{message}");
+    }
+}
+
+#[test]
+fn a_part_of_an_offered_title_gets_its_answer_and_teaches_nothing() {
+    let mut seat = Seat::support(None);
+    seat.conversation = seat.conversation.at_terminal();
+    assert!(seat.ask("多久更换").dialogue.choices.iter().any(|title| title.contains("滤网")));
+    assert!(seat.ask("滤网").dialogue.answer.is_some());
+    assert_eq!(seat.application.desk().unwrap().teacher().lessons().unwrap(), []);
+}
+
+#[test]
+fn a_pick_leaves_a_typed_answer_as_it_is() {
+    let seat = bookshop(None);
+    let desk = seat.application.desk().unwrap();
+    let (teacher, user) = (desk.teacher(), seat.conversation.user());
+    let other = teacher.source("包放哪", "免费储物柜").unwrap();
+    teacher.answer("能寄存吗？", "前台可以寄存。").unwrap();
+    let before = teacher.lessons().unwrap();
+    teacher.learn_pick("能寄存吗", other, user).unwrap();
+    assert_eq!(teacher.lessons().unwrap(), before);
+}
+
+#[test]
+fn a_long_gap_stays_dismissed() {
+    let mut seat = bookshop(None);
+    seat.ask(&"唐朝首都的城墙周长".repeat(30));
+    let desk = seat.application.desk().unwrap();
+    let gaps = || desk.teacher().gaps(&no_notices).unwrap();
+    desk.teacher().settle(&gaps()[0], &Verdict::Dismiss).unwrap();
+    assert_eq!(gaps(), []);
+}
