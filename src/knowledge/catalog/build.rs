@@ -39,7 +39,7 @@ pub fn build(
             .flat_map(|family| &family.0)
             .any(|edition| edition.file == file);
         for (id, entry) in entries {
-            let labels = labels_of(entry, &of_file, &catalog);
+            let labels = labels_of(entry, &of_file, &catalog, words);
             if entry.shape == Shape::Band {
                 by_topic
                     .entry(format!("{file} {:?} {}", entry.passage.headings, entry.fields[0].name))
@@ -68,7 +68,7 @@ pub fn build(
 }
 
 /// Of each kind, the nearest says: a cell, then a heading, then the file's name.
-fn labels_of(entry: &Entry, of_file: &[ScopeId], catalog: &Catalog) -> Vec<ScopeId> {
+fn labels_of(entry: &Entry, of_file: &[ScopeId], catalog: &Catalog, words: &Words) -> Vec<ScopeId> {
     if catalog.scopes.is_empty() || entry.shape == Shape::Record {
         return Vec::new();
     }
@@ -78,14 +78,14 @@ fn labels_of(entry: &Entry, of_file: &[ScopeId], catalog: &Catalog) -> Vec<Scope
     let listed = entry
         .values(Role::AppliesTo)
         .chain(entry.values(Role::Scope))
-        .filter(|cell| !regex!("除|以外|以上|(?i)except").is_match(cell));
-    let cells = listed.chain(entry.values(Role::Label).filter(is_only_a_name));
+        .flat_map(|cell| meant_by(cell, catalog, words));
+    let cells = listed.chain(entry.values(Role::Label).filter(is_only_a_name).flat_map(named_in));
     let has_column = entry.values(Role::AppliesTo).next().is_some();
     let question =
         entry.lead().filter(|_| entry.shape == Shape::Question && !has_column).map(named_in);
     let headings = entry.passage.section_path().into_iter().rev().map(named_in);
     // A heading or question that names several compares them, and is for anyone to read.
-    let nearest_first = [cells.flat_map(named_in).collect()]
+    let nearest_first = [cells.collect()]
         .into_iter()
         .chain(question.into_iter().chain(headings).filter(|ids| ids.len() == 1))
         .chain([of_file.to_vec()]);
@@ -97,6 +97,18 @@ fn labels_of(entry: &Entry, of_file: &[ScopeId], catalog: &Catalog) -> Vec<Scope
         labels.extend(ids);
     }
     labels
+}
+
+/// The scopes that an "applies to" cell means. None stands for all.
+fn meant_by(cell: &str, catalog: &Catalog, words: &Words) -> Vec<ScopeId> {
+    let (named, folded) = (catalog.spellings.named_in(cell), text::fold(cell));
+    if words.all_but.are_in(&folded) {
+        let is_other = |id: &ScopeId| {
+            !named.contains(id) && named.iter().any(|not| catalog.are_alike(*not, *id))
+        };
+        return (0..catalog.scopes.len()).filter(is_other).collect();
+    }
+    if words.and_later.are_in(&folded) { Vec::new() } else { named }
 }
 
 /// Equal for entries that say the same thing about different scopes.

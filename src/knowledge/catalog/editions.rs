@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::names;
 use super::outline::Outline;
 use super::words::Words;
 use crate::settings::Inferences;
@@ -55,7 +56,8 @@ pub fn families(outlines: &[Outline], words: &Words, corrections: &Inferences) -
     }
     let mut families = Vec::new();
     for namesakes in by_name.into_values() {
-        let edition = |outline: &&Outline| edition(outline, words, corrections);
+        let edition =
+            |outline: &&Outline| edition(outline, namesakes.len() > 1, words, corrections);
         let mut editions: Vec<Edition> = namesakes.iter().map(edition).collect();
         // Minutes and reports also differ only by date, and each of those stands.
         let says_so = editions
@@ -83,10 +85,18 @@ pub fn family_name(stem: &str, words: &Words) -> String {
     let folded = text::fold(stem).replace('_', " ");
     let undated = regex!(r"20[0-9]{2}(?:[-.年 ]?[0-9]{1,2}(?:[-.月 ]?[0-9]{1,2}日?|月)?)?|(?-u:\b)v[0-9]+(?:\.[0-9]+)*|第.{1,2}版").replace_all(&folded, " ");
     let lists = [&words.withdrawn, &words.current, &words.edition_words];
-    text::bare(&lists.iter().fold(undated.into_owned(), |name, list| list.replace(&name, " ")))
+    let name = lists.iter().fold(undated.into_owned(), |name, list| list.replace(&name, " "));
+    // The number in `X2050` is no year.
+    let models: String = names::models(&folded, words).into_iter().map(|at| &folded[at]).collect();
+    text::bare(&(name + &models))
 }
 
-fn edition(outline: &Outline, words: &Words, corrections: &Inferences) -> Edition {
+fn edition(
+    outline: &Outline,
+    has_namesake: bool,
+    words: &Words,
+    corrections: &Inferences,
+) -> Edition {
     let names = text::fold(&format!("{} / {}", outline.title, outline.stem)).replace('_', " ");
     let clauses = || {
         regex!("[^,。;\n]+(, 20[0-9]{2})?")
@@ -111,9 +121,11 @@ fn edition(outline: &Outline, words: &Words, corrections: &Inferences) -> Editio
     let is_marked = |list: &text::Cues| {
         list.find_all(&names).any(|at| {
             let is_word = |c: char| c.is_alphanumeric() && !"已版".contains(c);
-            let stands_apart = !names[..at.start].ends_with(is_word)
-                && !names[at.end..].trim_start().starts_with(char::is_alphabetic);
-            stands_apart || names[..at.start].ends_with('已') || names[at].ends_with('版')
+            let runs_on = names[at.end..].trim_start().starts_with(char::is_alphabetic);
+            let stands_apart = !names[..at.start].ends_with(is_word) && !runs_on;
+            let is_plain = names[..at.start].ends_with('已') || names[at].ends_with('版');
+            // With no namesake, "账号已停用怎么办" is a question.
+            stands_apart || is_plain && (has_namesake || !runs_on)
         })
     };
     Edition {

@@ -70,7 +70,9 @@ pub fn in_entries<'a>(entries: impl Iterator<Item = &'a Entry>, words: &Words) -
 }
 
 fn listed_in(cell: &str, words: &Words) -> Vec<String> {
-    if words.everywhere.are_in(&text::fold(cell)) {
+    let folded = text::fold(cell);
+    if [&words.everywhere, &words.all_but, &words.and_later].iter().any(|list| list.are_in(&folded))
+    {
         return Vec::new();
     }
     let pieces = regex!(r"[^、,，/;；|&\n]+").find_iter(cell).map(|piece| piece.as_str().trim());

@@ -125,3 +125,24 @@ fn a_row_holds_through_its_last_day() {
         .map(|today| Vec::from_iter(catalog.excluded(&[], today, None)));
     assert_eq!(excluded, [vec![], vec![100]]);
 }
+
+#[test]
+fn a_question_about_withdrawal_and_a_model_with_a_round_number_are_no_old_editions() {
+    let files = [
+        ("证件已过期怎么办.md", "甲。"),
+        ("旧版客户端如何升级.md", "乙。"),
+        ("R2000手册.md", GUIDE),
+        ("R2050手册.md", GUIDE),
+        ("须知.md", "丙。"),
+        ("旧版须知.md", "丁。"),
+    ];
+    let catalog = catalog_of(&files, &Inferences::default());
+    assert_eq!(Vec::from_iter(catalog.superseded(date(2027, 1, 1), None)), ["旧版须知.md"]);
+}
+
+#[test]
+fn a_row_for_all_but_one_scope_holds_for_the_others() {
+    let csv = "问题,答案,适用型号\n甲？,乙。,除尘器R5\n丙？,丁。,R7、R9\n戊？,己。,除R5外";
+    let catalog = catalog_of(&[("a.csv", csv)], &Inferences::default());
+    assert_eq!([100, 102].map(|id| catalog.names(catalog.labels(id)).join(" ")), ["R5", "R7 R9"]);
+}

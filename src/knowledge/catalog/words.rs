@@ -12,6 +12,8 @@ const FILE: &str = "config/words/scopes.yaml";
 #[serde(deny_unknown_fields)]
 pub struct Words {
     pub everywhere: Cues,
+    pub all_but: Cues,
+    pub and_later: Cues,
     pub endings: Vec<String>,
     pub needed_endings: Vec<String>,
     pub variants: Vec<String>,
