@@ -47,12 +47,11 @@ fn collect(value: &Value, records: &mut Vec<Record>) {
             Some(record) => records.push(record),
             None => items.iter().for_each(|item| collect(item, records)),
         },
-        Value::Object(fields) if fields.keys().any(|key| key.ends_with(['?', '？'])) => records
-            .extend(
-                fields.iter().filter_map(|(question, answer)| {
-                    Some(pair(question.clone(), text_of(answer)?))
-                }),
-            ),
+        Value::Object(fields) if is_keyed_by_question(fields) => records.extend(
+            fields
+                .iter()
+                .filter_map(|(question, answer)| Some(pair(question.clone(), text_of(answer)?))),
+        ),
         Value::Object(fields) => {
             let count = records.len();
             fields
@@ -73,6 +72,12 @@ fn collect(value: &Value, records: &mut Vec<Record>) {
         }
         _ => {}
     }
+}
+
+/// Unlike a record with a field such as `"Published?": true`.
+fn is_keyed_by_question(fields: &Map<String, Value>) -> bool {
+    let asks = |(key, value): &(&String, &Value)| key.ends_with(['?', '？']) && !value.is_boolean();
+    2 * fields.iter().filter(asks).count() >= fields.len().max(1)
 }
 
 /// One user's message with one assistant's, as training sets hold them.

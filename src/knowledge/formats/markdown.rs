@@ -139,6 +139,11 @@ fn inline_text<'a>(block: &'a AstNode<'a>) -> String {
             (NodeValue::Code(code), _) => written += &format!("`{}`", code.literal),
             (NodeValue::SoftBreak | NodeValue::LineBreak, _) => written.push('\n'),
             (NodeValue::HtmlInline(tag), _) if tag.starts_with("<br") => written.push('\n'),
+            (NodeValue::HtmlInline(tag), _)
+                if regex!("(?i)^</?(s|del|strike)[ >]").is_match(tag) =>
+            {
+                written += "~~";
+            }
             // `<name>` is more likely a placeholder than a tag.
             (NodeValue::HtmlInline(tag), _) if !is_tag(tag) => written += tag,
             _ => {}

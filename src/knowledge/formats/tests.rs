@@ -171,3 +171,16 @@ fn typed_marks_take_nothing_from_the_text_around_them() {
     assert!(said("1.A card is needed.")[0].ends_with("A card is needed."));
     assert_eq!(lines(Format::Rst, "\t==== ====\n\t读者 本数\n\t==== ====").len(), 1);
 }
+
+#[test]
+fn a_field_that_ends_in_a_question_mark_makes_no_question_of_the_others() {
+    let source =
+        r#"{"question": "能续借吗", "answer": "能。", "internal note": "暗号", "Seen?": "y"}"#;
+    assert_eq!(lines(Format::Json, source), ["|question：能续借吗；answer：能。；Seen?：y"]);
+}
+
+#[test]
+fn struck_out_text_is_dropped_however_markdown_writes_it() {
+    let source = "押金~~90~~<s>80</s><del>70</del>60元。";
+    assert_eq!(lines(Format::Markdown, source), ["|押金60元。"]);
+}

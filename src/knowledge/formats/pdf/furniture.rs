@@ -55,5 +55,20 @@ fn pattern(line: &Line) -> (String, i32) {
 }
 
 fn is_page_number(text: &str) -> bool {
-    regex!(r"(?i)^[-—/\s]*(page|第)?[\s0-9]*([页頁章]\s*[.,，]?\s*)?((/|of|共|[a-z]?-|[0-9]+\s*-)\s*[0-9]+\s*[页頁]?)?[-—\s]*$").is_match(text)
+    // A telephone number may stand at the foot of a page too.
+    let is_long = regex!("[0-9]{5}|([0-9][^0-9]*){7}").is_match(text);
+    !is_long && regex!(r"(?i)^[-—/\s]*(page|第)?[\s0-9]*([页頁章]\s*[.,，]?\s*)?((/|of|共|[a-z]?-|[0-9]+\s*-)\s*[0-9]+\s*[页頁]?)?[-—\s]*$").is_match(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_telephone_number_is_no_page_number() {
+        assert!(
+            ["- 12 -", "第 3 页 共 20 页", "102 / 340", "2-14"].into_iter().all(is_page_number)
+        );
+        assert!(!["400 123 4567", "010-12345678", "95000"].into_iter().any(is_page_number));
+    }
 }
