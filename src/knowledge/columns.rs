@@ -4,12 +4,15 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use jiff::civil::Date;
 use serde::Deserialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::settings::resources::Resources;
 use crate::settings::{ColumnRole as Role, Inferences};
 use crate::text::{self, Cues};
 
 const FILE: &str = "config/words/columns.yaml";
+/// A wider cell that holds a private name is a sentence about it.
+const MAX_LABEL_WIDTH: usize = 24;
 
 /// `config/words/columns.yaml`, which says what each list means.
 #[derive(Deserialize)]
@@ -50,6 +53,10 @@ impl Columns {
             .iter()
             .find(|(role, cues)| fits(**role, cues))
             .map_or(Role::Value, |(role, _)| *role)
+    }
+
+    pub fn is_private_label(&self, cell: &str) -> bool {
+        cell.width() <= MAX_LABEL_WIDTH && self.role_of(cell) == Role::Private
     }
 
     pub fn names_people(&self, name: &str) -> bool {

@@ -62,6 +62,11 @@ impl Row {
         own.map(|cell| cell.text.as_str()).collect()
     }
 
+    /// Up to its last cell that holds anything.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
+    }
+
     pub fn filled_count(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.text.is_empty()).count()
     }

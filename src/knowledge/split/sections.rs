@@ -9,6 +9,7 @@ use crate::knowledge::grid::Table;
 use crate::knowledge::tables::{self, Findings, Piece};
 use crate::knowledge::typed;
 use crate::passage::Passage;
+use crate::settings::ColumnRole;
 use crate::text;
 
 pub fn split(blocks: Vec<Block>, sizes: Sizes, columns: &Columns) -> (Vec<Entry>, Findings) {
@@ -112,8 +113,20 @@ impl Splitter<'_> {
     }
 
     fn table(&mut self, table: Table, caption: Option<String>) {
-        for piece in tables::pieces(table, self.columns) {
+        let mut pieces = tables::pieces(table, self.columns);
+        // Only rows take the caption as a heading, and it must not be lost.
+        if let Some(caption) = &caption
+            && !pieces.iter().any(|piece| matches!(piece, Piece::Rows { .. }))
+            && let Some(Piece::Note(_, first)) =
+                pieces.iter_mut().find(|piece| matches!(piece, Piece::Note(..)))
+        {
+            *first = format!("{caption}\n{first}");
+        }
+        for piece in pieces {
             match piece {
+                Piece::Withheld(name) => {
+                    _ = self.findings.roles.insert((name, ColumnRole::Private))
+                }
                 Piece::Note(place, text) => self.push(
                     &[Kind::Paragraph(text).at(place)],
                     self.sizes.passage_chars,

@@ -93,3 +93,9 @@ fn any_text_is_covered_by_bounded_passages() {
         );
     }
 }
+
+#[test]
+fn the_line_above_a_table_without_a_header_is_kept() {
+    let page = "<h1>须知</h1><p>先读这里。<h2>还书</h2><p>须在七天内办理<table><tr><td>带证<tr><td>带书</table>";
+    assert!(texts(Format::Html, page).concat().contains("须在七天内办理"));
+}

@@ -17,6 +17,8 @@ pub enum Piece {
     Rows { titles: Vec<String>, names: Vec<String>, rows: Vec<Row> },
     /// Text that only happens to be in a table.
     Note(Place, String),
+    /// The name of something private that has been blanked.
+    Withheld(String),
 }
 
 pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece> {
@@ -25,14 +27,17 @@ pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece>
     let Some((start, height)) = header.filter(|(start, height)| {
         !(*start..start + height).any(|at| is_form(&rows[at], &rows[at + 1..]))
     }) else {
-        return rows.iter().map(note).collect();
+        let withheld = blank_private_pairs(&mut rows, columns);
+        return withheld.into_iter().map(Piece::Withheld).chain(rows.iter().map(note)).collect();
     };
     let body = rows.split_off(start + height);
     let header = rows.split_off(start);
     let names = names_in(&header);
+    let withheld = blank_private_pairs(&mut rows, columns);
     let (titles, notes): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| is_title(row));
     let titles: Vec<String> = titles.iter().map(|row| row.distinct().join(" ")).collect();
-    let mut pieces: Vec<Piece> = notes.into_iter().map(note).collect();
+    let mut pieces: Vec<Piece> =
+        withheld.into_iter().map(Piece::Withheld).chain(notes.into_iter().map(note)).collect();
     // A form to fill in has names and no values, and its names must not be lost.
     let is_used = |column: usize| body.iter().any(|row| !row.text(column).is_empty());
     let is_lost = |(column, name): (usize, &String)| {
@@ -68,6 +73,24 @@ pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece>
     pieces
 }
 
+/// Outside a table's body, a name has its value beside it. Blanks both, and returns the names.
+fn blank_private_pairs(rows: &mut Vec<Row>, columns: &Columns) -> Vec<String> {
+    let mut names = Vec::new();
+    for row in rows.iter_mut() {
+        let is_start = |at: &usize| !row.cells[*at].joins_left && !row.text(*at).is_empty();
+        let starts: Vec<usize> = (0..row.cells.len()).filter(is_start).collect();
+        for (position, name) in starts.iter().enumerate().rev().skip(1) {
+            if columns.is_private_label(row.text(*name)) {
+                names.push(row.text(*name).to_owned());
+                let end = starts.get(position + 2).copied().unwrap_or(row.cells.len());
+                row.cells[*name..end].iter_mut().for_each(|cell| cell.text.clear());
+            }
+        }
+    }
+    rows.retain(|row| row.filled_count() > 0);
+    names
+}
+
 /// Its first row and its height, which is 0 where the rows have no header.
 fn find_header(rows: &[Row], origin: Origin, columns: &Columns) -> Option<(usize, usize)> {
     let top = &rows[..rows.len().min(HEADER_SEARCH_ROWS)];
@@ -96,6 +119,23 @@ fn find_header(rows: &[Row], origin: Origin, columns: &Columns) -> Option<(usize
         && !names_roles(&rows[start], columns);
     let height = if is_pair_of_data || is_data { 0 } else { 1 + usize::from(takes_two(start)) };
     (start + height < rows.len()).then_some((start, height))
+}
+
+pub fn is_new_header(row: &Row, above: &Row, below: Option<&Row>, columns: &Columns) -> bool {
+    let Some(below) = below.filter(|_| row.distinct().len() > 1) else { return false };
+    let is_figure =
+        |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit() || "¥￥$".contains(c));
+    let is_datum = |cell: &str| is_figure(cell) || !is_name(cell);
+    let data_count = |other: &Row| {
+        (0..other.cells.len())
+            .filter(|at| is_datum(other.text(*at)) && !row.text(*at).is_empty())
+            .count()
+    };
+    let is_reshaped = row.width() != above.width() && row.width() == below.width();
+    names_roles(row, columns)
+        || !row.distinct().into_iter().any(is_datum)
+            && (data_count(below) > 0 && (data_count(above) > 0 || is_reshaped)
+                || is_reshaped && row.filled_count() > above.filled_count())
 }
 
 /// A form to fill in is only drawn on a grid: its boxes start under one name and end under another.

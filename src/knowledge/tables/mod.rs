@@ -1,6 +1,7 @@
 //! From a table as it is laid out to entries: finding its headers, and reading its rows by role.
 
 mod headers;
+mod private;
 mod rows;
 mod sheet;
 

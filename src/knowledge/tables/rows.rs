@@ -63,7 +63,7 @@ pub fn entries(
     let mut entries: Vec<Entry> = Vec::new();
     for row in rows {
         // A table on its side has its names down the first column.
-        if !is_faq && is_named_private(row, columns) {
+        if !is_faq && columns.is_private_label(row.text(0)) {
             findings.roles.insert((row.text(0).to_owned(), Role::Private));
             continue;
         }
@@ -98,10 +98,6 @@ fn are_bands(rows: &[Row], roles: &[Role]) -> bool {
     labels.len() == 1
         && (2..=MAX_BANDS).contains(&rows.len())
         && rows.iter().filter(is_range).count() + 1 >= rows.len().max(3)
-}
-
-fn is_named_private(row: &Row, columns: &Columns) -> bool {
-    text::char_count(row.text(0)) <= 12 && columns.role_of(row.text(0)) == Role::Private
 }
 
 fn write_out(entry: &mut Entry) {
@@ -148,7 +144,9 @@ fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
     }
     let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
     let is_about_people = names.iter().any(|name| columns.names_people(name));
+    let has_record_key = roles.contains(&Role::RecordKey);
     for (at, role) in roles.iter_mut().enumerate() {
+        let names_people = || names.get(at).is_some_and(|name| columns.names_people(name));
         let holds_keys = || {
             mostly(at, &|cell| {
                 cell.is_ascii()
@@ -159,6 +157,8 @@ fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
         *role = match *role {
             Role::Scope if is_faq => Role::AppliesTo,
             Role::RecordKey | Role::PartKey | Role::Title if is_faq => Role::Serial,
+            // A log of cases is an FAQ that anyone may search, but not for who asked.
+            Role::Value if is_faq && has_record_key && names_people() => Role::Private,
             role if is_faq => role,
             Role::RecordKey if !holds_keys() => Role::Value,
             Role::Serial | Role::Value

@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
-use super::headers::{self, Piece, is_name, names_roles, stands_alone};
+use super::headers::{self, Piece, is_new_header, names_roles, stands_alone};
+use super::private;
 use crate::knowledge::columns::Columns;
 use crate::knowledge::grid::{Origin, Row, Table};
-use crate::settings::ColumnRole as Role;
 
 pub fn pieces(mut table: Table, columns: &Columns) -> Vec<Piece> {
     table.rows.retain(|row| row.filled_count() > 0);
-    blank_private_cells(&mut table.rows, columns);
+    let withheld = private::blank_columns(&mut table.rows, columns);
+    withheld.into_iter().map(Piece::Withheld).chain(public_pieces(table, columns)).collect()
+}
+
+fn public_pieces(mut table: Table, columns: &Columns) -> Vec<Piece> {
     if table.origin == Origin::Data {
         let is_faq = table.rows.first().is_some_and(|header| names_roles(header, columns));
         let names = |header: &Row| header.cells.iter().map(|cell| cell.text.clone()).collect();
@@ -26,44 +30,6 @@ pub fn pieces(mut table: Table, columns: &Columns) -> Vec<Piece> {
     let tables =
         stacked(table.rows, columns).into_iter().flat_map(|rows| side_by_side(rows, columns));
     tables.flat_map(|rows| headers::read(rows, Origin::Sheet, columns)).collect()
-}
-
-/// Goes by position alone, so that no wrong guess about a header can let a private cell through.
-/// Only the header of another titled table ends a private column.
-fn blank_private_cells(rows: &mut [Row], columns: &Columns) {
-    let mut private: Vec<usize> = Vec::new();
-    let mut since_header = 0;
-    // A row that has only lost its private cell is no title.
-    let was_alone: Vec<bool> = rows.iter().map(stands_alone).collect();
-    for at in 0..rows.len() {
-        let (above, [row, below @ ..]) = rows.split_at_mut(at) else { continue };
-        let is_apart = above.last().is_none_or(|above| {
-            stands_alone(above) || row.place.line != above.place.line.map(|line| line + 1)
-        });
-        let is_titled = at > 0 && was_alone[at - 1];
-        let last_wide = || above.iter().rfind(|above| !stands_alone(above));
-        if is_titled
-            && !was_alone[at]
-            && last_wide().is_some_and(|above| is_new_header(row, above, below.first(), columns))
-        {
-            private.clear();
-        }
-        since_header = if is_apart { 0 } else { since_header + 1 };
-        let may_be_header =
-            since_header < 3 && row.distinct().len() > 1 && row.distinct().into_iter().all(is_name);
-        for (column, cell) in row
-            .cells
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, cell)| !cell.joins_left || is_name(&cell.text))
-        {
-            if may_be_header && column > 0 && columns.role_of(&cell.text) == Role::Private {
-                private.push(column);
-            } else if private.contains(&column) && !cell.joins_left {
-                cell.text.clear();
-            }
-        }
-    }
 }
 
 /// An empty row alone starts no table: people leave them anywhere.
@@ -90,24 +56,6 @@ fn stacked(rows: Vec<Row>, columns: &Columns) -> Vec<Vec<Row>> {
     tables.push(rest);
     tables.reverse();
     tables
-}
-
-fn is_new_header(row: &Row, above: &Row, below: Option<&Row>, columns: &Columns) -> bool {
-    let Some(below) = below.filter(|_| row.distinct().len() > 1) else { return false };
-    let is_figure =
-        |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit() || "¥￥$".contains(c));
-    let is_datum = |cell: &str| is_figure(cell) || !is_name(cell);
-    let width = |row: &Row| row.cells.iter().rposition(|cell| !cell.text.is_empty());
-    let data_count = |other: &Row| {
-        (0..other.cells.len())
-            .filter(|at| is_datum(other.text(*at)) && !row.text(*at).is_empty())
-            .count()
-    };
-    let is_reshaped = width(row) != width(above) && width(row) == width(below);
-    names_roles(row, columns)
-        || !row.distinct().into_iter().any(is_datum)
-            && (data_count(below) > 0 && (data_count(above) > 0 || is_reshaped)
-                || is_reshaped && row.filled_count() > above.filled_count())
 }
 
 fn side_by_side(rows: Vec<Row>, columns: &Columns) -> Vec<Vec<Row>> {

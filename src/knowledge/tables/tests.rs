@@ -107,3 +107,31 @@ fn a_form_is_read_line_by_line_and_not_under_its_first_labels() {
     let text: String = entries_in(Format::Html, form).into_iter().map(|e| e.passage.text).collect();
     assert!(text.contains("学校；院系；班级") && !text.contains('：'), "{text}");
 }
+
+#[test]
+fn what_is_private_stays_so_past_a_section_in_a_merge_above_the_header_and_in_a_log() {
+    let merged = "<table><tr><th>问题<th>答案<th>内部备注<th>说明<tr><td>几点开<td>九点。<td colspan=2>暗号</table>";
+    for (format, file) in [
+        (Format::Delimited, "名称,售价,底价\n甲,10,5\n旧书类,,\n乙,面议,电询\n丙,20,暗号\n丁,30,9"),
+        (Format::Html, merged),
+        (Format::Delimited, "底价,暗号,,\n名称,规格,售价,库存\n甲,大,10,5\n乙,小,8,2"),
+        (Format::Delimited, "受理号,姓名,问题描述,回复\nAB100200,暗号,怎么续借,点击续借。"),
+    ] {
+        let (found, findings) = read(format, file);
+        let all = serde_json::to_string(&found).unwrap();
+        assert!(!found.is_empty() && !all.contains("暗号"), "{all}");
+        assert!(findings.roles.iter().any(|(_, role)| *role == Role::Private), "{file}");
+    }
+}
+
+#[test]
+fn an_answer_that_speaks_of_secrecy_hides_no_column() {
+    assert_eq!(lines("问题,答案,分类\n记录安全吗,严格保密,账户\n几点开门,九点,到馆").len(), 2);
+    assert_eq!(lines("区域,说明\n书库,不对外开放\n阅览室,全天")[1], "|区域：阅览室；说明：全天");
+}
+
+#[test]
+fn another_titled_table_ends_a_private_column() {
+    let csv = "门票,,\n票种,价格,底价\n成人,40,9\n,,\n寄存,,\n柜型,押金,时限\n大柜,20,3天";
+    assert_eq!(lines(csv)[1], "寄存|柜型：大柜；押金：20；时限：3天");
+}
