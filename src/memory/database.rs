@@ -6,7 +6,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use jiff::Timestamp;
 use jiff::civil::Date;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
@@ -20,7 +19,7 @@ pub const FILE: &str = "users.db";
 /// Exists once a database has, so that an emptied one can be told from a new one.
 const BEGUN_FILE: &str = "users.begun";
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[M] =
+pub(super) const MIGRATIONS: &[M] =
     &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 
 /// Users never see each other's state, and each assistant has its own.
@@ -38,7 +37,7 @@ impl Owner {
 
 pub struct Memory {
     connection: Mutex<Connection>,
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     opened_on: Date,
 }
 
@@ -105,63 +104,6 @@ impl Memory {
         explained(error, &self.folder)
     }
 
-    pub fn back_up(&self, target: &Path) -> Result<()> {
-        let is_itself = target.canonicalize().ok() == self.folder.join(FILE).canonicalize().ok();
-        ensure!(!is_itself && !files::names_folder(target), t!("backup.bad_target"));
-        copies::write(&self.connection(), target)
-    }
-
-    /// Needs no working database. Returns where the one that it replaced is kept, if there was one.
-    pub fn restore(data_folder: &Path, backup: &Path) -> Result<Option<PathBuf>> {
-        let source = copies::open_verified(backup, MIGRATIONS.len())?;
-        let (path, _restoring) = (data_folder.join(FILE), lock(data_folder)?);
-        let kept = copies::path_for(
-            data_folder,
-            &format!("replaced-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f")),
-        );
-        let existed = path.metadata().is_ok_and(|file| file.len() > 0);
-        let mut connection = match connect(&path).and_then(|old| copies::check(&old).map(|()| old))
-        {
-            Ok(old) if existed => copies::write(&old, &kept).map(|()| old)?,
-            Ok(new) => new,
-            // A damaged file cannot be copied page by page, so it is moved aside as it is.
-            Err(_) => {
-                files::create_folder(kept.parent().unwrap_or(data_folder))?;
-                fs::rename(&path, &kept)?;
-                for end in ["db-wal", "db-shm"] {
-                    let _ = fs::rename(path.with_extension(end), kept.with_extension(end));
-                }
-                connect(&path)?
-            }
-        };
-        // Migrated first, so that a copy which is running never sees an older format.
-        let mut staged = Connection::open("")?;
-        copies::transfer(&source, &mut staged)?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut staged)?;
-        copies::transfer(&staged, &mut connection)?;
-        Ok(existed.then_some(kept))
-    }
-
-    /// Removes everything about a user: from every assistant, from free space and from the copies.
-    pub fn erase(&self, user: &UserId) -> Result<()> {
-        let mut connection = self.connection();
-        erase_in(&mut connection, user)?;
-        let is_busy: bool =
-            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-        ensure!(!is_busy, t!("erase.busy"));
-        let erase_copy = |path: PathBuf| {
-            let erase = || -> Result<()> {
-                // Its time says how new a copy is.
-                let made_at = path.metadata()?.modified()?;
-                erase_in(&mut Connection::open(&path)?, user)?;
-                Ok(File::options().write(true).open(&path)?.set_modified(made_at)?)
-            };
-            erase().with_context(|| t!("erase.copy", path = path.display()))
-        };
-        // One copy that is damaged does not spare the rest.
-        copies::list(&self.folder).into_iter().map(erase_copy).fold(Ok(()), Result::and)
-    }
-
     /// For a skill to keep its own tables. [`Self::erase`] clears any that has a `user` column.
     pub fn connection(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
@@ -176,14 +118,14 @@ fn copy_daily(connection: &Connection, data_folder: &Path) {
 }
 
 /// Two copies starting together must not both migrate.
-fn lock(data_folder: &Path) -> Result<File> {
+pub(super) fn lock(data_folder: &Path) -> Result<File> {
     files::create_folder(data_folder)?;
     let lock = files::lock_file(&data_folder.join("users.lock"))?;
     lock.lock()?;
     Ok(lock)
 }
 
-fn connect(path: &Path) -> Result<Connection> {
+pub(super) fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     // SQLite gives its other files the same permissions.
     #[cfg(unix)]
@@ -193,21 +135,6 @@ fn connect(path: &Path) -> Result<Connection> {
     connection.pragma_update(None, "journal_mode", "WAL")?;
     connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
     Ok(connection)
-}
-
-fn erase_in(connection: &mut Connection, user: &UserId) -> Result<()> {
-    connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
-    let transaction = connection.transaction()?;
-    let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'user'";
-    let tables: Vec<String> =
-        transaction.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for table in tables {
-        transaction.execute(
-            &format!("DELETE FROM \"{}\" WHERE user = ?", table.replace('"', "\"\"")),
-            [user.as_str()],
-        )?;
-    }
-    Ok(transaction.commit()?)
 }
 
 fn explained(error: Error, data_folder: &Path) -> Error {

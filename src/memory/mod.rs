@@ -2,9 +2,11 @@
 //!
 //! Each turn is committed when it ends, and several copies of the application may share the file.
 
+mod backup;
 mod conversations;
 mod copies;
 mod database;
+mod erase;
 mod gaps;
 mod lessons;
 mod questions;
