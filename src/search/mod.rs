@@ -4,6 +4,7 @@ mod analysis;
 mod candidate;
 mod classify;
 mod coverage;
+mod embed;
 pub mod evaluation;
 mod exact;
 mod fit;

@@ -261,3 +261,18 @@ fn another_folder_gets_another_index() {
     sync(&other.unwrap());
     assert_eq!(best(&without_models(&home), "E07").0, "E07 主刷被缠住");
 }
+
+#[test]
+fn an_unreadable_file_keeps_its_entries_only_while_the_rules_stay_the_same() {
+    let home = home_with_manual();
+    let count = || {
+        let inventory = without_models(&home).sync_text(IfBusy::Wait, &|_| {});
+        inventory.unwrap().unwrap().passage_count
+    };
+    assert_eq!(count(), 8);
+    let file = fs::File::options().write(true).open(home.path(&format!("{FOLDER}/手册.md")));
+    file.unwrap().set_len(1 << 31).unwrap();
+    assert_eq!(count(), 8);
+    home.write("config/assistants/support.yaml", "corrections: {columns: {private: [手记]}}");
+    assert_eq!(count(), 0);
+}
