@@ -7,6 +7,7 @@ use super::request::{Findings, Method, Request};
 use super::sync::{IfBusy, Inventory};
 use crate::models;
 use crate::progress::{OnProgress, Progress};
+use crate::text::words;
 
 impl Library {
     pub fn search(&self, request: &Request) -> Result<Findings> {
@@ -27,6 +28,7 @@ impl Library {
 
     /// Syncs the corpus and loads what `method` needs.
     pub fn prepare(&self, method: Method, if_busy: IfBusy, progress: OnProgress) -> Result<()> {
+        words::load_ahead();
         if let Some(warning) = self.sync_text(if_busy, progress)?.and_then(|all| all.warning()) {
             progress(Progress::Notice(warning));
         }

@@ -22,6 +22,11 @@ pub struct Word<'a> {
     pub byte_end: usize,
 }
 
+/// Starts to read the dictionary, so that the first question need not wait for it.
+pub fn load_ahead() {
+    std::thread::spawn(|| LazyLock::force(&JIEBA));
+}
+
 pub fn words(text: &str) -> Vec<Word<'_>> {
     let class_of = |tag: &str| match tag {
         "ns" => Class::Place,
