@@ -187,8 +187,10 @@ impl Library {
             return Ok((Vec::new(), before));
         };
         let near = ranked.iter().take_while(|other| best.score - other.score < RERANKED_MARGIN);
-        let read: Vec<String> =
-            near.take(self.retrieval.rerank_candidates).map(Candidate::excerpt).collect();
+        // Across languages no keyword helps, so the right entry stands further down.
+        let is_across = best.signals.get("other_language").is_some_and(|signal| *signal > 0.0);
+        let most = self.retrieval.rerank_candidates.div_ceil(if is_across { 1 } else { 2 });
+        let read: Vec<String> = near.take(most).map(Candidate::excerpt).collect();
         add_logits(ranked, &reranker.score(&query.expanded(), &read)?);
         let after = if before == Stages::Hybrid { Stages::Rerank } else { Stages::KeywordRerank };
         self.fits.of(after)?.rank(ranked);
