@@ -13,7 +13,8 @@ from pathlib import Path
 from harness import BINARY, ROOT, App, Json, p95
 
 USER_COUNT = 64
-QUESTIONS = [json.loads(line)["question"] for line in (ROOT / "assets/questions/support.jsonl").read_text().splitlines()]
+CASES = [json.loads(line) for line in (ROOT / "assets/questions/support.jsonl").read_text().splitlines()]
+QUESTIONS = [case["question"] for case in CASES if case["answers"]]
 # Two turns for each user.
 TURNS = [[QUESTIONS[at], QUESTIONS[-1 - at]] for at in range(USER_COUNT)]
 
