@@ -193,3 +193,9 @@ fn a_long_gap_stays_dismissed() {
     desk.teacher().settle(&gaps()[0], &Verdict::Dismiss).unwrap();
     assert_eq!(gaps(), []);
 }
+
+#[test]
+fn an_errand_of_another_kind_is_no_request_for_a_report() {
+    let turn = Seat::support(None).ask("帮我写一个快速排序");
+    assert!(turn.is(&crate::turn::Intent::SEARCH), "{:?}", turn.intent);
+}
