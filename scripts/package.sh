@@ -18,6 +18,13 @@ name=zhisao-$version-$target${2:+-with-models}
 suffix=
 [[ $target == *windows* ]] && suffix=.exe
 
+if [[ $suffix && $host != *windows* ]]; then
+    # usearch includes <Windows.h>, which MinGW spells in lower case.
+    mkdir -p "$built/include"
+    echo '#include <windows.h>' >"$built/include/Windows.h"
+    export "CXXFLAGS_${target//-/_}=-I$(cd "$built/include" && pwd)"
+fi
+
 if [[ $target == "$host" ]]; then
     cargo build --release --locked
     program=$built/release/zhisao$suffix
