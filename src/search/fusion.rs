@@ -10,6 +10,8 @@ use crate::passage::{Placing, Stages};
 const VECTOR_WEIGHT: f32 = 2.0;
 /// The least share of a full match that counts as a perfect keyword score.
 const KEYWORD_FLOOR: f32 = 0.2;
+/// The first of either list is put no further down than this, so that it is always looked at.
+const LEADERS_LAST_PLACE: usize = 20;
 
 pub struct Proposal {
     pub id: PassageId,
@@ -49,6 +51,12 @@ pub fn fuse(
         proposal.keyword_share + VECTOR_WEIGHT * proposal.stages.vector.map_or(usual, |by| by.score)
     };
     proposals.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    for (leader, _) in keyword.first().into_iter().chain(vector.first()) {
+        let place = proposals.iter().position(|proposal| proposal.id == *leader);
+        if let Some(place) = place.filter(|place| *place > LEADERS_LAST_PLACE) {
+            proposals[LEADERS_LAST_PLACE..=place].rotate_right(1);
+        }
+    }
     proposals
 }
 
@@ -70,6 +78,15 @@ mod tests {
     #[test]
     fn a_stray_keyword_match_does_not_outweigh_meaning() {
         assert_eq!(order(&fuse(&[(1, 2.0)], 100.0, &[(2, 0.7), (1, 0.4)])), [2, 1]);
+    }
+
+    #[test]
+    fn the_best_keyword_match_is_looked_at_though_its_look_alikes_are_nearer_in_meaning() {
+        let look_alikes = |score| (2..60).map(move |id| (id, score));
+        let keyword: Vec<_> = [(1, 20.0)].into_iter().chain(look_alikes(17.0)).collect();
+        let vector: Vec<_> = look_alikes(0.9).chain([(1, 0.7)]).collect();
+        let fused = order(&fuse(&keyword, 20.0, &vector));
+        assert_eq!((fused.len(), fused[0], fused[LEADERS_LAST_PLACE]), (59, 2, 1));
     }
 
     #[test]
