@@ -73,7 +73,7 @@ def measure(count: int) -> dict[str, str]:
         "Index on disk": f"{disk >> 20} MB",
         "`index` with no file changed, whole process": f"{unchanged:.2f} s",
         "`search --method keyword`, whole process": f"{keyword:.2f} s",
-        "Keyword + vector + fusion, p95": f"{p95(r['timings_ms']['total'] - r['timings_ms']['embed'] for r in results):.1f} ms",
+        "A search without the models' own time, p95": f"{p95(r['timings_ms']['total'] - r['timings_ms']['embed'] for r in results):.1f} ms",
         "Its peak memory, with mapped files": f"{hybrid.peak_megabytes} MB",
         "Vector recall@10 against exact search": f"{statistics.mean(recalls):.3f}",
         "Start to first frame": f"{first_frame * 1000:.0f} ms",
