@@ -14,6 +14,8 @@ pub const RULED_OUT: f32 = -6.0;
 pub const ONLY_CLOSE: f32 = -1.0;
 /// A wording with this share of a question has all that it says.
 const WHOLE_SHARE: f32 = 0.95;
+/// An entry with this share has all of it too, if only in a heading or in other words.
+const MENTIONED_SHARE: f32 = 0.79;
 const NARROW_LEAD: f32 = 1.0;
 
 /// Puts first the candidates that have the very question among their wordings, and says if any do.
@@ -50,6 +52,11 @@ pub fn is_too_vague(ranked: &[Candidate]) -> bool {
             && other.entry.lead() != best.entry.lead()
     };
     holds_question(best) && others.iter().filter(is_rival).any(holds_question)
+}
+
+/// A bare topic has no one right answer, but the documents cannot be said to lack it.
+pub fn is_mentioned(best: &Candidate) -> bool {
+    best.signals.get("coverage").is_some_and(|share| *share >= MENTIONED_SHARE)
 }
 
 pub struct Codes {

@@ -117,7 +117,8 @@ impl Library {
             }
             _ if is_chosen || is_same_wording => fitted.max(CERTAIN),
             _ if codes.are_missed_by(&candidates[0]) => fitted.min(codes.ceiling(&keywords)),
-            _ if exact::is_too_vague(&candidates) => fitted.min(ONLY_CLOSE),
+            _ if exact::is_too_vague(&candidates) => ONLY_CLOSE,
+            _ if exact::is_mentioned(&candidates[0]) => fitted.max(ONLY_CLOSE),
             _ => fitted,
         });
         let evidence = log_odds.map(|log_odds| {

@@ -70,6 +70,15 @@ fn confidence_tells_an_answer_from_a_near_miss_and_from_nothing() {
 }
 
 #[test]
+fn a_bare_topic_that_the_documents_mention_is_not_called_missing() {
+    let home = home_with_manual();
+    for library in [without_models(&home), open(&home, real_models())] {
+        sync(&library);
+        assert_eq!(best(&library, "更换").1, Confidence::Uncertain);
+    }
+}
+
+#[test]
 fn an_english_passage_is_not_blamed_for_lacking_chinese_words() {
     let home = Home::new();
     home.write(
