@@ -97,7 +97,10 @@ class Desk:
         assert self.turns <= questions(self.database), "a turn was lost"
         assert self.lessons <= column(self.database, "SELECT question FROM lessons"), "a lesson was lost"
         number = random.randrange(FILE_COUNT)
-        assert self.texts[number] in self.app.run("search", f"房间{number}号的钥匙在哪里").stdout, "search missed"
+        # The loopback vectors mean nothing, so each index is checked, and not the final order.
+        _, [findings] = self.app.search([f"房间{number}号的钥匙在哪里"], "--files", f"{number}.md")
+        found = [hit["stages"] for hit in findings["hits"] if self.texts[number] in hit["text"]]
+        assert found and found[0]["keyword"] and found[0]["vector"], f"search missed {number}.md: {findings}"
 
 
 def main(wanted: int) -> None:
