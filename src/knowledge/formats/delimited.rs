@@ -7,6 +7,7 @@ use crate::passage::Place;
 use crate::text;
 
 const SNIFFED_CHARS: usize = 20_000;
+pub const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];
 
 pub fn table(text: &str) -> Result<Table> {
     let (mut table, mut cell_count) = (Table { rows: Vec::new(), origin: Origin::Sheet }, 0);
@@ -20,12 +21,8 @@ pub fn table(text: &str) -> Result<Table> {
 
 /// The rows that hold anything, each with its line.
 pub fn rows(text: &str) -> impl Iterator<Item = Row> {
-    let sniffed =
-        csv_nose::Sniffer::new().sniff_bytes(text::first_chars(text, SNIFFED_CHARS).as_bytes());
-    let separator =
-        sniffed.map(|found| found.dialect.delimiter).ok().filter(|found| b",;\t|".contains(found));
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator.unwrap_or(b',')).has_headers(false).flexible(true);
+    builder.delimiter(separator(text) as u8).has_headers(false).flexible(true);
     // Reading valid UTF-8 from memory with flexible widths cannot fail.
     let records = builder.from_reader(text.as_bytes()).into_records().flatten();
     let rows = records.map(|record| {
@@ -38,6 +35,16 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row> {
     });
     // Excel's hint about the separator is no row.
     rows.filter(|row| row.filled_count() > 0 && !row.text(0).starts_with("sep="))
+}
+
+/// On uneven rows the sniffer may name a separator that the text lacks: one column is always even.
+fn separator(text: &str) -> char {
+    let start = text::first_chars(text, SNIFFED_CHARS);
+    let sniffed = csv_nose::Sniffer::new().sniff_bytes(start.as_bytes());
+    let sniffed = sniffed.ok().map(|found| char::from(found.dialect.delimiter));
+    let mut likely =
+        sniffed.into_iter().filter(|found| SEPARATORS.contains(found)).chain([',', '\t']);
+    likely.find(|separator| start.contains(*separator)).unwrap_or(',')
 }
 
 /// After `, ` the reader takes a cell's quotes for part of its text. An apostrophe keeps a

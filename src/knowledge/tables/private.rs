@@ -2,6 +2,7 @@
 
 use super::headers::{is_name, is_new_header, names_roles, stands_alone};
 use crate::knowledge::columns::Columns;
+use crate::knowledge::formats::delimited::SEPARATORS;
 use crate::knowledge::grid::Row;
 use crate::settings::ColumnRole as Role;
 use crate::text;
@@ -20,6 +21,11 @@ pub fn blank_columns(rows: &mut [Row], columns: &Columns) -> Vec<String> {
         .collect();
     for at in 0..rows.len() {
         let (above, [row, below @ ..]) = rows.split_at_mut(at) else { continue };
+        if is_unsplit_header(row, below.first(), columns) {
+            below.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| cell.text.clear());
+            names.push(text::one_line(row.text(0)));
+            break;
+        }
         let is_titled = at > 0 && was_alone[at - 1] && !was_alone[at];
         let last_wide = || above.iter().rfind(|above| !stands_alone(above));
         // A lone cell may also name a section of the same table.
@@ -60,4 +66,16 @@ pub fn blank_columns(rows: &mut [Row], columns: &Columns) -> Vec<String> {
         }
     }
     names
+}
+
+/// CSV that was pasted into one column, or split at the wrong separator, has no positions to go by.
+/// If it names a private column, all of it is private.
+fn is_unsplit_header(row: &Row, next: Option<&Row>, columns: &Columns) -> bool {
+    let names_private = |separator: &char| {
+        let mut names = row.text(0).split(*separator);
+        next.is_some_and(|next| next.text(0).contains(*separator))
+            && names.clone().skip(1).any(|name| columns.is_private_label(name))
+            && names.next().is_some_and(is_name)
+    };
+    stands_alone(row) && SEPARATORS.iter().any(names_private)
 }

@@ -135,3 +135,18 @@ fn another_titled_table_ends_a_private_column() {
     let csv = "门票,,\n票种,价格,底价\n成人,40,9\n,,\n寄存,,\n柜型,押金,时限\n大柜,20,3天";
     assert_eq!(lines(csv)[1], "寄存|柜型：大柜；押金：20；时限：3天");
 }
+
+#[test]
+fn uneven_rows_do_not_hide_the_separator() {
+    for separator in [",", "\t"] {
+        let csv = "问题,答案,内部备注,\n几点开门,九点,钥匙在花盆下\n \n ".replace(',', separator);
+        assert_eq!(lines(&csv), ["|问题：几点开门；答案：九点"], "{separator:?}");
+    }
+}
+
+#[test]
+fn rows_pasted_into_one_column_are_withheld_if_they_hold_a_private_one() {
+    let pasted = |last: &str| lines(&format!("\"问题;答案;{last}\",\n\"几点开门;九点;花盆\",\n"));
+    assert_eq!(pasted("内部备注"), ["|问题;答案;内部备注"]);
+    assert_eq!(pasted("位置"), ["|问题;答案;位置", "|几点开门;九点;花盆"]);
+}
