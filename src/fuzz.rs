@@ -106,7 +106,7 @@ pub fn markdown(input: &str) {
     }
     assert!(
         !text::markdown::defuse(input).is_empty()
-            || text::markdown::to_plain(input).trim().is_empty()
+            || text::markdown::to_plain(&text::printable(input)).trim().is_empty()
     );
 }
 
