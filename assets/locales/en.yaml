@@ -169,6 +169,7 @@ fault.wrong_address: "{server} has no such route. Check the base URL; it usually
 fault.moderation: "Moderation at {provider} blocked this turn. Rephrase it; the turn will not be sent again."
 fault.context_overflow: "The request is longer than the model's context. Shorten the question, or use a model with more."
 fault.no_tool_support: "This model at {provider} cannot call tools. Use another, or enable tool calling on the server."
+fault.written_call: "The model at {provider} wrote a tool call in place of an answer. Enable tool calling on the server, or use a larger model."
 fault.throttled: "{provider} is limiting requests. Try again shortly."
 fault.overloaded: "{provider} cannot handle the request just now. Try again shortly."
 fault.unreachable: "Cannot reach {server}. Check the network, the proxy, and that the server is running."

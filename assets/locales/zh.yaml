@@ -169,6 +169,7 @@ fault.wrong_address: "{server} 上没有这个接口。请检查 base URL，通�
 fault.moderation: "{provider} 的内容审核拦截了这一轮。请换个说法；这一轮不会再发给模型。"
 fault.context_overflow: "内容超出了模型的上下文长度。请缩短问题，或换用上下文更长的模型。"
 fault.no_tool_support: "{provider} 的这个模型没有开启工具调用。请换一个模型，或在服务端开启。"
+fault.written_call: "{provider} 的模型没有作答，只写出了一段工具调用。请在服务端开启工具调用，或换用更大的模型。"
 fault.throttled: "{provider} 正在限流。请稍后重试。"
 fault.overloaded: "{provider} 暂时无法处理请求。请稍后重试。"
 fault.unreachable: "无法连接 {server}。请检查网络、代理，以及服务是否已启动。"

@@ -113,6 +113,11 @@ impl Assembler {
         !self.reply.text.is_empty()
     }
 
+    /// Whether the model wrote a call as text, which is neither shown nor run.
+    pub fn wrote_a_call(&self) -> bool {
+        self.think.dropped_a_call()
+    }
+
     pub fn byte_count(&self) -> usize {
         let calls = self.reply.calls.iter().map(|call| call.name.len() + call.arguments.len());
         self.reply.text.len() + self.reply.reasoning.len() + calls.sum::<usize>()

@@ -113,6 +113,8 @@ impl Chat {
             return Err(failure);
         }
 
+        let if_empty =
+            if assembler.wrote_a_call() { Fault::WrittenCall } else { Fault::EmptyReply };
         let (events, reply) = assembler.finish();
         events.into_iter().for_each(emit);
         match &reply.ending {
@@ -120,7 +122,7 @@ impl Chat {
             Ending::Complete | Ending::Dropped
                 if reply.text.trim().is_empty() && reply.calls.is_empty() && !reply.lost_calls =>
             {
-                Err(connection.failure(Fault::EmptyReply))
+                Err(connection.failure(if_empty))
             }
             _ => Ok(reply),
         }

@@ -6,6 +6,8 @@ const OPEN: &str = "<think>";
 pub const CLOSE: &str = "</think>";
 /// DeepSeek prints this markup when it wants a tool that it was not offered.
 const CALL_MARKUP: &str = "<｜DSML｜";
+/// Many open models start a call so, and a server that does not parse it passes it on as text.
+const WRITTEN_CALL: &str = "<tool_call>";
 
 #[derive(Default)]
 pub struct ThinkSplitter {
@@ -42,6 +44,13 @@ impl ThinkSplitter {
                 };
                 (self.held, self.state) = (rest.to_owned(), state);
             }
+            if self.state == State::Answering && !self.begun {
+                match self.held.trim_start() {
+                    start if start.starts_with(WRITTEN_CALL) => self.state = State::Discarding,
+                    start if WRITTEN_CALL.starts_with(start) => return events,
+                    _ => {}
+                }
+            }
             let tags: &[(&str, State)] = match self.state {
                 State::Thinking => &[(CLOSE, State::Answering), ("\n</think>", State::Answering)],
                 State::Answering => {
@@ -63,6 +72,10 @@ impl ThinkSplitter {
             self.begun &= self.state == next;
             self.state = next;
         }
+    }
+
+    pub fn dropped_a_call(&self) -> bool {
+        self.state == State::Discarding
     }
 
     pub fn finish(&mut self) -> Option<Event> {
@@ -96,6 +109,8 @@ mod tests {
             ("想\n</think>\n\n答", "", "想\n\n答"),
             ("<think>没想完", "没想完", ""),
             ("好<｜DSML｜tool_calls>x", "", "好"),
+            ("<think>想</think>\n<tool_call>x", "想", ""),
+            ("<tool> 和 <tool_call>", "", "<tool> 和 <tool_call>"),
             ("<", "", "<"),
         ];
         let mut random = fastrand::Rng::with_seed(3);

@@ -13,6 +13,21 @@ fn when_the_provider_is_down_the_built_in_engine_answers_and_says_so() {
 }
 
 #[test]
+fn a_tool_call_written_as_text_is_no_answer() {
+    let call = "<tool_call>\n{\"name\": \"rag_summarize\"}\n</tool_call>";
+    let ask = |reply: &str| {
+        Seat::support(Some(&Server::scripted([Response::says(reply)]))).ask("滤网多久更换")
+    };
+    for reply in [call.to_owned(), format!("<think>查一下</think>\n{call}")] {
+        let turn = ask(&reply);
+        assert_eq!(turn.error, Some(t!("fault.written_call", provider = "custom")));
+        assert!(!turn.reply.contains("tool_call") && turn.reply.contains("120 天"));
+    }
+    let about_calls = format!("调用写作：\n{call}");
+    assert_eq!(ask(&about_calls).reply, about_calls);
+}
+
+#[test]
 fn a_cut_off_reply_is_marked() {
     let turn =
         Seat::support(Some(&Server::scripted([Response::begins("先", End::Properly)]))).ask("你好");
