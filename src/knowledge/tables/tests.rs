@@ -150,3 +150,9 @@ fn rows_pasted_into_one_column_are_withheld_if_they_hold_a_private_one() {
     assert_eq!(pasted("内部备注"), ["|问题;答案;内部备注"]);
     assert_eq!(pasted("位置"), ["|问题;答案;位置", "|几点开门;九点;花盆"]);
 }
+
+#[test]
+fn a_note_that_mentions_a_private_name_withholds_no_table() {
+    let csv = "\"门票,不含底价\",\n\"三月,四月\",\n票种,价格\n成人,40\n儿童,20";
+    assert!(lines(csv).last().unwrap().ends_with("|票种：儿童；价格：20"), "{:?}", lines(csv));
+}
