@@ -21,7 +21,7 @@ pub fn blank_columns(rows: &mut [Row], columns: &Columns) -> Vec<String> {
         .collect();
     for at in 0..rows.len() {
         let (above, [row, below @ ..]) = rows.split_at_mut(at) else { continue };
-        if is_unsplit_header(row, below, columns) {
+        if was_alone[at] && is_unsplit_header(row.text(0), below, columns) {
             below.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| cell.text.clear());
             names.push(text::one_line(row.text(0)));
             break;
@@ -70,14 +70,14 @@ pub fn blank_columns(rows: &mut [Row], columns: &Columns) -> Vec<String> {
 
 /// CSV that was pasted into one column, or split at the wrong separator, has no positions to go by.
 /// If it names a private column, all of it is private.
-fn is_unsplit_header(row: &Row, below: &[Row], columns: &Columns) -> bool {
+fn is_unsplit_header(lone_cell: &str, below: &[Row], columns: &Columns) -> bool {
     let names_private = |separator: &char| {
-        let names: Vec<&str> = row.text(0).split(*separator).collect();
+        let names: Vec<&str> = lone_cell.split(*separator).collect();
         below.first().is_some_and(|next| next.text(0).contains(*separator))
             && is_name(names[0])
             && names[1..].iter().any(|name| columns.is_private_label(name))
             // Two clauses above a real table are a note.
             && (names.len() > 2 || below.iter().all(stands_alone))
     };
-    stands_alone(row) && SEPARATORS.iter().any(names_private)
+    SEPARATORS.iter().any(names_private)
 }
