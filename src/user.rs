@@ -13,7 +13,7 @@ use crate::text;
 
 const MAX_CHARS: usize = 64;
 
-/// A user id in one spelling: `1001`, `user_1001` and `１００１` are the same person.
+/// A user id as its caller gave it. Two spellings are two users, except that `user_1001` is `1001`.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct UserId(String);
 
@@ -21,26 +21,31 @@ impl UserId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// The id in a spreadsheet's cell, which may be formatted as a number: `1.001E+03`, `1,001` or `1001.0`.
+    pub fn from_cell(cell: &str) -> Result<Self> {
+        let id: String = cell.nfkc().collect();
+        let id = id.trim();
+        if let Some(parts) = regex!(r"^([1-9])\.?([0-9]*)[eE]\+([0-9]+)$").captures(id) {
+            ensure!(parts[3].parse() == Ok(parts[2].len()), t!("user.rounded", id = id));
+            return format!("{}{}", &parts[1], &parts[2]).parse();
+        }
+        let number = regex!(r"^(?i:user[_ -]?)?([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+)(?:\.0+)?$");
+        number.captures(id).map_or(id.to_owned(), |parts| parts[1].replace([',', ' '], "")).parse()
+    }
 }
 
 impl FromStr for UserId {
     type Err = Error;
 
-    fn from_str(written: &str) -> Result<Self> {
-        let id: String = written.nfkc().collect();
-        let id = id.trim();
+    fn from_str(id: &str) -> Result<Self> {
+        let is_visible = !id.trim().is_empty() && !id.contains(char::is_control);
         ensure!(
-            (1..=MAX_CHARS).contains(&text::char_count(id)) && !id.contains(char::is_control),
+            is_visible && text::char_count(id) <= MAX_CHARS,
             t!("user.invalid", limit = MAX_CHARS)
         );
-        // Spreadsheets format an id as a number: `1.001E+03`, `1,001` or `1001.0`.
-        if let Some(parts) = regex!(r"^([1-9])\.?([0-9]*)[eE]\+([0-9]+)$").captures(id) {
-            ensure!(parts[3].parse() == Ok(parts[2].len()), t!("user.rounded", id = id));
-            return Ok(Self(format!("{}{}", &parts[1], &parts[2])));
-        }
-        let number = regex!(r"^(?i:user[_ -]?)?([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+)(?:\.0+)?$");
-        let digits = number.captures(id).map(|parts| parts[1].replace([',', ' '], ""));
-        Ok(Self(digits.unwrap_or_else(|| id.to_owned())))
+        let number = regex!("^user_([0-9]+)$").captures(id);
+        Ok(Self(number.map_or(id.to_owned(), |parts| parts[1].to_owned())))
     }
 }
 
@@ -77,8 +82,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn spellings_of_one_id_are_equal_and_other_ids_are_kept() {
-        let parsed = |id: &str| id.parse::<UserId>().map(|id| id.0).ok();
+    fn a_callers_id_is_taken_as_given() {
+        for id in ["1002", "User1002", "user 1002", "1,002", "1002.0", "１００２", " 1002"] {
+            assert_eq!(id.parse::<UserId>().unwrap().as_str(), id);
+        }
+        assert_eq!("user_1002".parse::<UserId>().unwrap().as_str(), "1002");
+    }
+
+    #[test]
+    fn a_cells_spellings_of_one_id_are_equal_and_other_ids_are_kept() {
+        let parsed = |id: &str| UserId::from_cell(id).map(|id| id.0).ok();
         for id in ["1001", " user_1001 ", "USER1001", "１００１", "1001.0", "1,001", "1.001E+03"]
         {
             assert_eq!(parsed(id).as_deref(), Some("1001"));

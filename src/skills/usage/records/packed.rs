@@ -9,6 +9,7 @@ use crate::knowledge::Row;
 use crate::skills::usage::rules::ColumnNames;
 use crate::text::month::Month;
 use crate::text::{self, locale};
+use crate::user::UserId;
 
 /// The position of each column, in the order of [`ColumnNames::in_order`].
 pub struct Packed([usize; 6]);
@@ -47,7 +48,7 @@ impl Packed {
         let [user, month, cells @ ..] = self.0.map(|at| row.text(at));
         let [features, metrics, consumables, comparison] = cells
             .map(|cell| text::unix_newlines(cell).replace("\\r", "").replace("\\n", "\n").into());
-        let (user, month): (_, Month) = (user.parse()?, month.parse()?);
+        let (user, month): (_, Month) = (UserId::from_cell(user)?, month.parse()?);
         let record = Record { features, metrics, consumables, comparison, last_day: None };
         match records.by_user.entry(user).or_default().entry(month) {
             Entry::Vacant(free) => drop(free.insert((row.place.line.unwrap_or_default(), record))),

@@ -11,6 +11,7 @@ use crate::knowledge::{Columns, Row};
 use crate::settings::ColumnRole;
 use crate::skills::usage::rules::Rules;
 use crate::text::{self, Cues, locale};
+use crate::user::UserId;
 
 const MAX_COLUMNS: usize = 200;
 
@@ -114,7 +115,7 @@ impl Wide {
     }
 
     pub fn add(&self, row: &Row, days: &mut Days) -> Result<()> {
-        let user = row.text(self.user).parse()?;
+        let user = UserId::from_cell(row.text(self.user))?;
         let moment = self.date_order.moment(row.text(self.date))?;
         let mut values = Vec::with_capacity(self.fields.len());
         for field in self.fields.iter().filter(|field| !cell::is_blank(row.text(field.at))) {
