@@ -425,7 +425,7 @@ records.no_number: "\"{text}\" under \"{name}\" is not a number, or not in the u
 records.bad_sheet: "{file} was not loaded: {problem}"
 
 remote.command_or_url: "mcp.{name} needs either command or url"
-remote.unlisted: "{tool} is under mcp.{name}.confirm, but not under its tools"
+remote.unlisted: "mcp.{name} names the tool {tool}, which is not under its tools"
 remote.no_token: "Set {name} in the environment or the config folder's .env"
 remote.no_tool: "The MCP server {name} has no tool {tool}; it has: {known}"
 remote.no_argument: "No tool of the MCP server {name} takes {argument}; check bind"
@@ -434,6 +434,7 @@ remote.failed: "The MCP server {name} failed"
 remote.unconfirmed: "This call needs a person's leave, which was not given, so it was not made"
 remote.cut: "\n(The result was too long, and is cut here.)"
 remote.called: "{tools} had already run before the failure; check the result before you try again."
+remote.unbound: "{tool} of the MCP server {name} takes none of the arguments under bind, so a model could choose whose data it reads. Add its argument to bind, or if it reads nobody's data, list it under unbound"
 
 report.with_note: "{text} ({note})"
 report.routine: "Routine care"

@@ -425,7 +425,7 @@ records.no_number: "“{name}”一列的“{text}”不是数字，或单位与
 records.bad_sheet: "{file} 未载入：{problem}"
 
 remote.command_or_url: "mcp.{name} 应有 command 或 url 中的一个"
-remote.unlisted: "mcp.{name}.confirm 里的 {tool} 不在 tools 里"
+remote.unlisted: "mcp.{name} 提到了工具 {tool}，但它不在 tools 里"
 remote.no_token: "请在环境变量或配置文件夹的 .env 里设置 {name}"
 remote.no_tool: "MCP 服务 {name} 没有工具 {tool}；它有：{known}"
 remote.no_argument: "MCP 服务 {name} 的工具都没有参数 {argument}；请检查 bind"
@@ -434,6 +434,7 @@ remote.failed: "MCP 服务 {name} 出错"
 remote.unconfirmed: "这次调用需要人工确认，但没有得到确认，所以没有执行"
 remote.cut: "\n（结果过长，已截断）"
 remote.called: "出错之前已经执行了 {tools}；重试前请先核实结果。"
+remote.unbound: "MCP 服务 {name} 的 {tool} 不含 bind 里的任何参数，模型可能借它读取别人的数据。请把它的参数加入 bind；如果它不读取个人数据，请把它列在 unbound 下"
 
 report.with_note: "{text}（{note}）"
 report.routine: "日常保养"

@@ -20,9 +20,15 @@ pub struct RemoteServer {
     pub tools: Vec<String>,
     #[serde(default)]
     pub confirm: Vec<String>,
+    /// Tools that run without confirmation although their server marks them as destructive.
+    #[serde(default)]
+    pub unasked: Vec<String>,
     /// Arguments that code fills, and that a model never sees.
     #[serde(default)]
     pub bind: IndexMap<String, Binding>,
+    /// Tools that read nobody's own data, and so need none of the bound arguments.
+    #[serde(default)]
+    pub unbound: Vec<String>,
     seconds: Option<u64>,
 }
 
@@ -45,7 +51,7 @@ impl RemoteServer {
         );
         self.url.as_deref().map(http::parse_url).transpose()?;
         // A mistyped name here would leave the real tool unguarded.
-        for tool in &self.confirm {
+        for tool in self.confirm.iter().chain(&self.unasked).chain(&self.unbound) {
             ensure!(self.tools.contains(tool), t!("remote.unlisted", name = name, tool = tool));
         }
         require(&format!("mcp.{name}.seconds"), self.seconds(), 1..=3600)

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 
 use super::connection::Connection;
 use crate::agent::Services;
-use crate::settings::RemoteServer;
+use crate::settings::{Binding, RemoteServer};
 use crate::text::{self, locale};
 
 const CAUSE_CHARS: usize = 300;
@@ -50,14 +50,35 @@ impl Server {
             );
         }
         all.retain(|tool| self.config.tools.iter().any(|wanted| tool.name == *wanted));
-        // A mistyped name here would let the model choose whose data it gets.
         for bound in self.config.bind.keys() {
+            let is_taken = |tool| arguments(tool).any(|argument| is_same_name(argument, bound));
             ensure!(
-                all.iter().any(|tool| takes(tool, bound)),
+                all.iter().any(is_taken),
                 t!("remote.no_argument", name = self.name, argument = bound)
             );
         }
         Ok(self.listed.get_or_init(|| all))
+    }
+
+    /// Fails for a tool whose arguments would let the model choose whose data it gets.
+    pub fn check_binding(&self, tool: &Tool) -> Result<()> {
+        let is_safe = self.config.bind.is_empty()
+            || self.config.unbound.iter().any(|name| tool.name == *name)
+            || arguments(tool).next().is_none()
+            || arguments(tool).any(|argument| self.binds(argument));
+        ensure!(is_safe, t!("remote.unbound", name = self.name, tool = tool.name));
+        Ok(())
+    }
+
+    /// Whether code fills the argument of this name with the user's id.
+    pub fn binds(&self, argument: &str) -> bool {
+        self.config.bind.iter().any(|(bound, Binding::User)| is_same_name(argument, bound))
+    }
+
+    pub fn needs_confirmation(&self, tool: &Tool) -> bool {
+        let is_among = |names: &[String]| names.iter().any(|name| tool.name == *name);
+        let hint = tool.annotations.as_ref().and_then(|hints| hints.destructive_hint);
+        is_among(&self.config.confirm) || hint == Some(true) && !is_among(&self.config.unasked)
     }
 
     /// Never tried twice: the first try may have had its effect.
@@ -108,6 +129,12 @@ impl Server {
     }
 }
 
-pub fn takes(tool: &Tool, argument: &str) -> bool {
-    tool.input_schema.get("properties").is_some_and(|properties| properties.get(argument).is_some())
+pub fn arguments(tool: &Tool) -> impl Iterator<Item = &String> {
+    let properties = tool.input_schema.get("properties").and_then(|all| all.as_object());
+    properties.into_iter().flat_map(|properties| properties.keys())
+}
+
+/// `customer_id`, `customerId` and `Customer-ID` are one name.
+fn is_same_name(a: &str, b: &str) -> bool {
+    text::bare(a) == text::bare(b)
 }

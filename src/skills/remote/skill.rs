@@ -33,13 +33,13 @@ impl Skill for Remote {
         let listings = futures::future::join_all(self.0.iter().map(|server| server.tools())).await;
         let mut tools: Vec<Box<dyn AnyTool>> = Vec::new();
         for ((position, server), listing) in (1..).zip(&self.0).zip(listings) {
-            match listing {
-                Ok(served) => tools.extend(
-                    served
-                        .iter()
-                        .map(|tool| Box::new(RemoteTool::new(server, position, tool)) as _),
-                ),
-                Err(error) => turn.notify(format!("{error:#}")),
+            for tool in
+                listing.inspect_err(|error| turn.notify(format!("{error:#}"))).unwrap_or_default()
+            {
+                match server.check_binding(tool) {
+                    Ok(()) => tools.push(Box::new(RemoteTool::new(server, position, tool))),
+                    Err(error) => turn.notify(error.to_string()),
+                }
             }
         }
         tools
@@ -75,6 +75,7 @@ impl Skill for Remote {
     fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
         let line = |server: &Arc<Server>| {
             let tools = workspace.services.http.block_on(server.tools())?;
+            tools.iter().try_for_each(|tool| server.check_binding(tool))?;
             anyhow::Ok(format!(
                 "{}: {}",
                 server.name,

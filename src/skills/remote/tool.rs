@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::server::{self, Server};
 use crate::agent::{ActiveTurn, Tool};
-use crate::settings::Binding;
+
 use crate::text;
 
 const MAX_RESULT_CHARS: usize = 8000;
@@ -53,12 +53,12 @@ impl Tool for RemoteTool {
     }
 
     fn own_spec(&self) -> Option<(String, Value)> {
-        let (mut schema, bind) = (json!(*self.served.input_schema), &self.server.config.bind);
+        let mut schema = json!(*self.served.input_schema);
         if let Some(Value::Array(required)) = schema.get_mut("required") {
-            required.retain(|name| name.as_str().is_none_or(|name| !bind.contains_key(name)));
+            required.retain(|name| name.as_str().is_none_or(|name| !self.server.binds(name)));
         }
         let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
-        properties.retain(|name, _| !bind.contains_key(name));
+        properties.retain(|name, _| !self.server.binds(name));
         schema["properties"] = properties.into();
         let description = self.served.description.as_deref().unwrap_or_default();
         Some((text::excerpt(description, MAX_DESCRIPTION_CHARS), schema))
@@ -69,25 +69,22 @@ impl Tool for RemoteTool {
         turn: &mut ActiveTurn<'_>,
         mut arguments: Self::Arguments,
     ) -> Result<String> {
-        let config = &self.server.config;
-        for (name, Binding::User) in &config.bind {
-            arguments.retain(|given, _| !given.eq_ignore_ascii_case(name));
-            if server::takes(&self.served, name) {
-                let user = turn.owner().user.as_str();
-                let wants_number =
-                    self.served.input_schema["properties"][name]["type"] == "integer";
-                // 007 and 7 are two users.
-                let number = user
-                    .parse::<u64>()
-                    .ok()
-                    .filter(|number| wants_number && number.to_string() == user);
-                arguments.insert(name.clone(), number.map_or(json!(user), |number| json!(number)));
-            }
+        arguments.retain(|given, _| !self.server.binds(given));
+        for name in server::arguments(&self.served).filter(|name| self.server.binds(name)) {
+            let user = turn.owner().user.as_str();
+            let wanted = self.served.input_schema["properties"][name]["type"].as_str();
+            let wants_number = matches!(wanted, Some("integer" | "number"));
+            // 007 and 7 are two users.
+            let number = user
+                .parse::<u64>()
+                .ok()
+                .filter(|number| wants_number && number.to_string() == user);
+            arguments.insert(name.clone(), number.map_or(json!(user), |number| json!(number)));
         }
-        let needs_leave = config.confirm.iter().any(|name| self.served.name == *name);
         let shown = format!("{}_{}", self.server.name, self.served.name);
         ensure!(
-            !needs_leave || turn.confirm(&shown, json!(arguments)).await,
+            !self.server.needs_confirmation(&self.served)
+                || turn.confirm(&shown, json!(arguments)).await,
             t!("remote.unconfirmed")
         );
 
