@@ -1,7 +1,7 @@
 //! Runs another program on one file, within limits.
 
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,7 +15,8 @@ pub struct Finished {
     pub output: Vec<u8>,
 }
 
-/// Fails with an [`std::io::Error`] only if the program could not be started.
+/// Fails with an [`io::Error`] only if the program could not be started or was interrupted, neither
+/// of which says anything about the file.
 pub fn run(mut command: Command, input: Vec<u8>, time_limit: Duration) -> Result<Finished> {
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
@@ -35,6 +36,9 @@ pub fn run(mut command: Command, input: Vec<u8>, time_limit: Duration) -> Result
     let output = receiver.recv_timeout(time_limit).unwrap_or_default();
     while Instant::now() < deadline {
         if let Some(status) = child.try_wait()? {
+            if was_interrupted(status) {
+                return Err(io::Error::from(io::ErrorKind::Interrupted).into());
+            }
             return Ok(Finished {
                 succeeded: status.success() && output.len() as u64 <= MAX_OUTPUT_BYTES,
                 output,
@@ -47,6 +51,20 @@ pub fn run(mut command: Command, input: Vec<u8>, time_limit: Duration) -> Result
     Err(anyhow!(t!("document.too_slow", seconds = time_limit.as_secs())))
 }
 
+/// Ctrl+C, a closed terminal and a service manager's stop all reach the child too.
+#[cfg(unix)]
+fn was_interrupted(status: ExitStatus) -> bool {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+    matches!(signal, Some(SIGHUP | SIGINT | SIGQUIT | SIGTERM))
+}
+
+#[cfg(windows)]
+fn was_interrupted(status: ExitStatus) -> bool {
+    const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
+    status.code() == Some(STATUS_CONTROL_C_EXIT.cast_signed())
+}
+
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
@@ -56,6 +74,12 @@ mod tests {
         let mut shell = Command::new("sh");
         shell.args(["-c", script]);
         run(shell, vec![0; 1 << 20], time_limit)
+    }
+
+    #[test]
+    fn an_interrupted_program_is_no_verdict_on_its_file() {
+        let error = shell("kill -TERM $$", Duration::from_secs(600)).err().unwrap();
+        assert!(error.is::<io::Error>());
     }
 
     #[test]
