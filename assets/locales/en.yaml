@@ -483,6 +483,7 @@ serve.no_question: "The last of the messages must be the user's"
 serve.no_route: "There is no such route; /openapi.json lists them"
 serve.cannot_listen: "Cannot listen on {address}; write it as 127.0.0.1:8001, with a port that is free"
 serve.open_address: "{address} is not loopback; set {variable} first"
+serve.large_head: "The request's headers are larger than 64 KB"
 
 sky.clear: "clear"
 sky.cloudy: "partly cloudy"

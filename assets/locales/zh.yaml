@@ -483,6 +483,7 @@ serve.no_question: "messages 的最后一条应是用户的消息"
 serve.no_route: "没有这个接口；全部接口见 /openapi.json"
 serve.cannot_listen: "无法监听 {address}；应写作 127.0.0.1:8001，且端口未被占用"
 serve.open_address: "{address} 不是本机地址；请先设置 {variable}"
+serve.large_head: "请求头超过 64 KB"
 
 sky.clear: "晴"
 sky.cloudy: "多云"

@@ -15,6 +15,8 @@ use super::refusal::Refusal;
 use crate::net::http;
 use crate::settings::{SERVE_TOKEN, Settings};
 
+pub const MAX_HEAD_BYTES: usize = 64 << 10;
+
 pub struct Guard {
     /// Hashes are of one length, and compare in constant time.
     token: Option<blake3::Hash>,
@@ -56,6 +58,15 @@ impl Guard {
         let value = |name: HeaderName| {
             request.headers().get(name).map(|value| value.to_str().unwrap_or("?"))
         };
+        // hyper's own limit is on its buffer, which one large read can pass.
+        let headers =
+            request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
+        if headers.sum::<usize>() + request.uri().to_string().len() > MAX_HEAD_BYTES {
+            return Err(Refusal::new(
+                StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
+                t!("serve.large_head"),
+            ));
+        }
         let host = value(header::HOST).unwrap_or_default();
         // A page whose name has been pointed at this machine still sends that name.
         if !self.has_token() && !is_loopback(host) {

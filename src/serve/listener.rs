@@ -13,8 +13,9 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutWriter;
 
-use super::guard::Guard;
+use super::guard::{Guard, MAX_HEAD_BYTES};
 use super::histories::Histories;
 use super::state::Shared;
 use super::turns::Turns;
@@ -26,7 +27,7 @@ use crate::settings::{SERVE_TOKEN, Settings};
 const MAX_CONNECTIONS: usize = 768;
 const TOO_MANY: &[u8] =
     b"HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
-const MAX_HEAD_BYTES: usize = 64 << 10;
+
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Server {
@@ -77,6 +78,10 @@ impl Server {
                 continue;
             };
             let _ = stream.set_nodelay(true);
+            // A client that stops reading would keep its place for ever.
+            let mut stream = TimeoutWriter::new(stream);
+            stream.set_timeout(Some(body::PATIENCE));
+            let stream = Box::pin(stream);
             let connection =
                 connections.watch(http.serve_connection(TokioIo::new(stream), service.clone()));
             tokio::spawn(async move { (connection.await, place) });
