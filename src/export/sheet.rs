@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 
+use crate::text;
+
 /// With the mark that Excel needs to read it as UTF-8, and with no cell that it would calculate.
 pub fn csv<Row: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = Row>,
@@ -16,7 +18,8 @@ pub fn csv<Row: IntoIterator<Item = String>>(
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{feff}".as_bytes().to_vec());
     for row in rows {
-        writer.write_record(row.into_iter().map(inert))?;
+        writer
+            .write_record(row.into_iter().map(|cell| inert(text::printable(&cell).into_owned())))?;
     }
     Ok(writer.into_inner()?)
 }

@@ -1,9 +1,13 @@
 //! The one model that every format is read into.
 
+use std::borrow::Cow;
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::grid::Table;
+use super::grid::{self, Table};
 use crate::passage::Place;
+use crate::text;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Document {
@@ -53,6 +57,29 @@ pub const BULLET: &str = "-";
 impl Kind {
     pub fn at(self, place: Place) -> Block {
         Block { kind: self, place }
+    }
+
+    /// Holds a block of any format to the limit on columns, and removes what a terminal would act on.
+    pub fn admit(&mut self) -> Result<()> {
+        let clean = |text: &mut String| {
+            if let Cow::Owned(printable) = text::printable(text) {
+                *text = printable;
+            }
+        };
+        match self {
+            Self::Heading { text, .. }
+            | Self::Paragraph(text)
+            | Self::Item { text, .. }
+            | Self::Code { text, .. } => clean(text),
+
+            Self::Table(table) => {
+                for row in &mut table.rows {
+                    grid::check_width(row.width())?;
+                    row.cells.iter_mut().for_each(|cell| clean(&mut cell.text));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Without markup. A table's rows are on a line each.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::passage::Place;
 
-/// With merged cells repeated. A sheet of 200,000 rows by 25 columns fits.
-pub const MAX_CELLS: usize = 5_000_000;
+/// With merged cells repeated. A sheet of 100,000 rows by 20 columns fits.
+pub const MAX_CELLS: usize = 2_000_000;
 const MAX_COLUMNS: usize = 1000;
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -94,7 +94,7 @@ impl Table {
                 while placed.contains_key(&column) {
                     column += 1;
                 }
-                ensure!(column < MAX_COLUMNS, t!("document.too_wide", limit = MAX_COLUMNS));
+                check_width(column + 1)?;
                 for offset in 0..columns.max(1).min(MAX_COLUMNS.saturating_sub(column)) {
                     let (text, joins_left) = (text.trim().to_owned(), offset > 0);
                     let cell = Cell { text, joins_left, joins_above: false };
@@ -121,6 +121,11 @@ impl Table {
 
 pub fn check_cell_count(count: usize) -> Result<()> {
     ensure!(count <= MAX_CELLS, t!("document.too_many_cells", limit = MAX_CELLS));
+    Ok(())
+}
+
+pub fn check_width(column_count: usize) -> Result<()> {
+    ensure!(column_count <= MAX_COLUMNS, t!("document.too_wide", limit = MAX_COLUMNS));
     Ok(())
 }
 

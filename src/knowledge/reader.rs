@@ -66,7 +66,8 @@ impl Reader {
     /// about the file.
     pub fn read(&self, path: &Path, bytes: Vec<u8>) -> Result<Contents> {
         let format = Format::of(path);
-        let Document { blocks, warning, .. } = self.document(path, format, bytes)?;
+        let Document { mut blocks, warning, .. } = self.document(path, format, bytes)?;
+        blocks.iter_mut().try_for_each(|block| block.kind.admit())?;
         let (entries, findings) = split::split(blocks, self.sizes, &self.columns);
         let may_be_empty = format.is_none_or(Format::is_plain) || findings.switched_off_count > 0;
         ensure!(!entries.is_empty() || may_be_empty, t!("document.empty"));

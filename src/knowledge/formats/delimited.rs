@@ -10,21 +10,25 @@ const SNIFFED_CHARS: usize = 20_000;
 pub const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];
 
 pub fn table(text: &str) -> Result<Table> {
-    let (mut table, mut cell_count) = (Table { rows: Vec::new(), origin: Origin::Sheet }, 0);
-    for row in rows(text) {
-        cell_count += row.cells.len();
+    // Counted first, so that a table past the limit is refused before it takes any memory.
+    let (mut reader, mut record, mut cell_count) = (reader(text), csv::ByteRecord::new(), 0);
+    while reader.read_byte_record(&mut record)? {
+        cell_count += record.len();
         grid::check_cell_count(cell_count)?;
-        table.rows.push(row);
     }
-    Ok(table)
+    Ok(Table { rows: rows(text).collect(), origin: Origin::Sheet })
+}
+
+fn reader(text: &str) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator(text) as u8).has_headers(false).flexible(true);
+    builder.from_reader(text.as_bytes())
 }
 
 /// The rows that hold anything, each with its line.
 pub fn rows(text: &str) -> impl Iterator<Item = Row> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator(text) as u8).has_headers(false).flexible(true);
     // Reading valid UTF-8 from memory with flexible widths cannot fail.
-    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let records = reader(text).into_records().flatten();
     let rows = records.map(|record| {
         // A record's position is before any empty lines that lead up to it.
         let line = record.position().map_or(0, |at| {
