@@ -3,8 +3,10 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::text;
@@ -36,6 +38,47 @@ pub fn checksum(path: &Path) -> Result<String> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| t!("file.unwritable", path = path.display()))
+}
+
+/// Creates a folder that only its owner can enter, or makes an existing one so.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    create_folder(path)?;
+    // A file system without permissions refuses this, and has none to set.
+    #[cfg(unix)]
+    let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Ok(())
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Removes what it can. On Windows a file that another process has open stays until next time.
+pub fn remove_entries(folder: &Path, is_unwanted: impl Fn(&str) -> bool) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_unwanted(&entry.file_name().to_string_lossy()) {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+    }
+}
+
+/// What tells a file or folder from another that later takes its path. It survives a rename.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+pub struct Inode {
+    number: u64,
+    /// Inode numbers are reused. `None` on a file system that does not record it.
+    pub created: Option<SystemTime>,
+}
+
+impl Inode {
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        #[cfg(unix)]
+        let number = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let number = 0;
+        Some(Self { number, created: metadata.created().ok() })
+    }
 }
 
 /// Whether a path that the user typed means a folder, which need not exist yet.
@@ -81,7 +124,7 @@ pub fn write_new(path: &Path, contents: &[u8]) -> Result<PathBuf> {
 }
 
 fn staged(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
-    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     // Created as an ordinary file, so that it gets the user's usual permissions.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;

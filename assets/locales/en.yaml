@@ -8,6 +8,8 @@ backup.newer: "{path} is from a newer release, so upgrade zhisao first; nothing 
 backup.bad_target: "Give the backup a file name, other than the database itself"
 backup.restored: "Restored from {path}."
 backup.kept: "The database that it replaced is kept as {path}"
+backup.in_use: "The user database is damaged or missing, and another zhisao still has it open. Stop that one and restore again; nothing was changed"
+backup.not_ours: "{path} exists and is no zhisao backup, so it was left alone. Give the backup another name"
 
 builtin.not_covered: "The documents do not cover this. Try other words, or ask a person."
 builtin.exhausted: "That is all that the documents suggest."
@@ -313,6 +315,8 @@ memory.damaged: "The user database {path} is damaged (the file is unchanged). To
 memory.damaged_alone: "The user database {path} is damaged (the file is unchanged). Use zhisao restore with a backup, or move it away to start afresh"
 memory.bad_turn: "One turn could not be read and was skipped. It is still in the database."
 memory.missing: "The user database {path} has gone. To bring back the latest copy: zhisao restore {copy}; or run again to start afresh"
+memory.still_lost: "The user database was lost, and this one began empty. To bring back the last copy: zhisao restore {copy}; to do without it, delete that file."
+memory.replaced: "The user database {path} was removed or replaced while zhisao ran. Stop zhisao, and use zhisao restore"
 
 message.empty: "the message is empty; type a question"
 message.too_long: "the message has {count} characters, over the limit of {limit}; shorten it"

@@ -8,6 +8,8 @@ backup.newer: "{path} 来自更新的版本，请先升级 zhisao；没有改动
 backup.bad_target: "请给备份起一个文件名，且不能是数据库本身"
 backup.restored: "已从 {path} 恢复。"
 backup.kept: "原来的数据库保留在 {path}"
+backup.in_use: "用户数据库已损坏或丢失，而另一个 zhisao 仍在使用它。请先停止那个程序再恢复；没有做任何改动"
+backup.not_ours: "{path} 已存在且不是 zhisao 的备份，未作改动。请换一个文件名"
 
 builtin.not_covered: "资料里没有这方面的内容。可以换个说法再问，或者请教人工。"
 builtin.exhausted: "资料里的办法都已经给过了。"
@@ -313,6 +315,8 @@ memory.damaged: "用户数据库 {path} 已损坏（文件未被改动）。可�
 memory.damaged_alone: "用户数据库 {path} 已损坏（文件未被改动）。请用 zhisao restore 恢复备份，或把它移走以重新开始"
 memory.bad_turn: "有一轮对话无法读出，已跳过；它仍保留在数据库里。"
 memory.missing: "用户数据库 {path} 不见了。可用最近的副本恢复：zhisao restore {copy}；再运行一次则从空白开始"
+memory.still_lost: "用户数据库曾经丢失，现在的是从空白开始的。要找回最后一份副本：zhisao restore {copy}；如果不需要，请删除该文件。"
+memory.replaced: "用户数据库 {path} 在运行期间被删除或替换。请停止 zhisao，再用 zhisao restore 恢复"
 
 message.empty: "内容是空的，请输入问题"
 message.too_long: "内容有 {count} 个字符，超过 {limit} 的上限，请缩短后再发"

@@ -41,8 +41,10 @@ impl<'a> ActiveTurn<'a> {
     ) -> Result<Self> {
         let services = &workspace.services;
         let stored = session.conversation.filter(|_| session.given_history.is_none());
-        let mut recent =
-            stored.map(|id| services.memory.recent(id)).transpose()?.unwrap_or_default();
+        let mut recent = stored
+            .map(|id| services.memory.recent(&session.owner, id))
+            .transpose()?
+            .unwrap_or_default();
         recent.saved.retain(|saved| Some(saved.id) != session.replacing);
         let given = session.given_history.iter().flatten().cloned();
         recent.saved.extend(given.map(|turn| SavedTurn { id: TurnId::default(), turn }));

@@ -8,7 +8,11 @@ use crate::export;
 use crate::turn::Turn;
 
 pub fn write(turn: &mut ActiveTurn) -> Result<()> {
-    let saved = turn.session.conversation.map(|id| turn.memory().transcript(id)).transpose()?;
+    let saved = turn
+        .session
+        .conversation
+        .map(|id| turn.memory().transcript(turn.owner(), id))
+        .transpose()?;
     let mut turns: Vec<Turn> = saved.into_iter().flatten().map(|saved| saved.turn).collect();
     for old in turns.iter_mut().filter(|old| old.dialogue.is_inferred) {
         let hazard = safety::hazard_in(turn.workspace, &old.question);

@@ -75,7 +75,7 @@ impl Agent {
                 Ok((conversation, id)) => {
                     (session.conversation, saved) = (Some(conversation), Some(id));
                     if session.given_history.is_none() {
-                        summary::start(&self.workspace, conversation, session.chat.clone());
+                        summary::start(&self.workspace, session, conversation);
                     }
                 }
                 Err(error) => {

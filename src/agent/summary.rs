@@ -5,21 +5,22 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::history::History;
+use super::session::Session;
 use super::workspace::Workspace;
-use crate::llm::{Chat, Message};
+use crate::llm::Message;
 use crate::memory::ConversationId;
 use crate::text;
 
 const REPLY_CHARS: usize = 400;
 
-pub fn start(workspace: &Arc<Workspace>, conversation: ConversationId, chat: Option<Arc<Chat>>) {
+pub fn start(workspace: &Arc<Workspace>, session: &Session, conversation: ConversationId) {
     let mut pending = workspace.services.summaries();
     pending.retain(|_, task| !task.is_finished());
-    let workspace = workspace.clone();
+    let (workspace, session) = (workspace.clone(), session.clone());
     pending.entry(conversation).or_insert_with(|| {
         tokio::spawn(async move {
             // More turns may be saved while one summary is being written.
-            while let Ok(true) = summarize(&workspace, conversation, chat.as_deref()).await {}
+            while let Ok(true) = summarize(&workspace, &session, conversation).await {}
         })
     });
 }
@@ -27,12 +28,12 @@ pub fn start(workspace: &Arc<Workspace>, conversation: ConversationId, chat: Opt
 /// Returns whether it saved a summary. A failure changes nothing, and is tried again later.
 async fn summarize(
     workspace: &Workspace,
+    session: &Session,
     conversation: ConversationId,
-    chat: Option<&Chat>,
 ) -> Result<bool> {
     let (memory, settings) = (&workspace.services.memory, &workspace.services.settings);
     let limits = settings.general.memory;
-    let mut older = memory.recent(conversation)?;
+    let mut older = memory.recent(&session.owner, conversation)?;
     let turn_count = older.saved.len();
     if older.saved.iter().map(|saved| saved.turn.message_count()).sum::<usize>()
         <= limits.summarize_after_messages
@@ -47,7 +48,7 @@ async fn summarize(
     };
     let mut history = History::new(older, limits);
     let mut summary = None;
-    if let Some(chat) = chat {
+    if let Some(chat) = &session.chat {
         let values = [
             ("limit", limits.summary_chars.to_string()),
             ("summary", history.summary.clone()),
@@ -66,6 +67,5 @@ async fn summarize(
         }
     }
     history.compact();
-    memory.save_summary(conversation, previous, through, &summary.unwrap_or(history.summary))?;
-    Ok(true)
+    memory.save_summary(previous, through, &summary.unwrap_or(history.summary))
 }

@@ -33,6 +33,12 @@ impl Application {
         Ok(Self { settings, http, models, services: OnceLock::new() })
     }
 
+    /// What the user should read at each start.
+    pub fn notices(&self) -> Vec<String> {
+        let loss = Memory::loss_notice(&self.settings.folders.data);
+        self.settings.notices.iter().cloned().chain(loss).collect()
+    }
+
     /// The documents of the assistant that was started with.
     pub fn library(&self) -> Result<Library> {
         Library::open(&self.settings, &self.settings.assistant, self.models.clone())

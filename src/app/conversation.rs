@@ -103,8 +103,11 @@ impl Conversation {
 
     /// Every turn so far, to be shown. The last of them can then be retried or disliked.
     pub fn load(&mut self) -> Result<Vec<Turn>> {
-        let saved =
-            self.id().map(|id| self.memory().transcript(id)).transpose()?.unwrap_or_default();
+        let saved = self
+            .id()
+            .map(|id| self.memory().transcript(&self.session.owner, id))
+            .transpose()?
+            .unwrap_or_default();
         self.last_turn = saved.last().cloned();
         Ok(saved.into_iter().map(|saved| saved.turn).collect())
     }
@@ -181,7 +184,7 @@ impl Conversation {
     }
 
     pub fn delete(&self, id: ConversationId) -> Result<()> {
-        self.memory().delete_conversation(id)
+        self.memory().delete_conversation(&self.session.owner, id)
     }
 
     pub fn profiles(&self) -> Profiles<'_> {
@@ -190,7 +193,8 @@ impl Conversation {
 
     pub fn inspect(&self) -> Result<Inspection> {
         let conversations = self.list("")?;
-        let recent = self.id().map(|id| self.memory().recent(id)).transpose()?;
+        let recent =
+            self.id().map(|id| self.memory().recent(&self.session.owner, id)).transpose()?;
         Ok(Inspection {
             user_id: self.user().clone(),
             assistant: self.session.owner.assistant.clone(),

@@ -94,7 +94,7 @@ fn dispatch(flags: &Flags, command: Option<Command>) -> Result<Status> {
 }
 
 fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> {
-    context.app.settings.notices.iter().for_each(|notice| console::tell(notice));
+    context.app.notices().iter().for_each(|notice| console::tell(notice));
     match command {
         EngineCommand::Ask(options) => ask::run(context, &options),
         EngineCommand::Search(options) => search::run(context, &options),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,8 +12,12 @@ use crate::turn::Turn;
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize, JsonSchema)]
 pub struct ConversationId(i64);
 
-#[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
-pub struct TurnId(i64);
+/// After a restore, a row's number may be another turn's. Its time tells them apart.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct TurnId {
+    row: i64,
+    saved_at: Timestamp,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedTurn {
@@ -36,7 +40,8 @@ pub struct Listing {
 #[derive(Clone, Debug, Default)]
 pub struct Recent {
     pub summary: String,
-    pub summarized_through: TurnId,
+    /// The row of the last turn that the summary covers.
+    pub summarized_through: i64,
     pub saved: Vec<SavedTurn>,
 }
 
@@ -48,8 +53,7 @@ impl Memory {
         conversation: Option<ConversationId>,
         turn: &Turn,
     ) -> Result<(ConversationId, TurnId)> {
-        self.copy_if_due();
-        let mut connection = self.connection();
+        let mut connection = self.for_saving()?;
         let transaction = connection.transaction()?;
         let [user, assistant] = owner.key();
         let owned = "SELECT id FROM conversations WHERE id = ? AND user = ? AND assistant = ?";
@@ -68,11 +72,12 @@ impl Memory {
                 transaction.last_insert_rowid()
             }
         };
+        let saved_at = Timestamp::now();
         transaction.execute(
             "INSERT INTO turns (conversation, created_at, record) VALUES (?, ?, ?)",
-            params![conversation, Timestamp::now().to_string(), serde_json::to_string(turn)?],
+            params![conversation, saved_at.to_string(), serde_json::to_string(turn)?],
         )?;
-        let id = TurnId(transaction.last_insert_rowid());
+        let id = TurnId { row: transaction.last_insert_rowid(), saved_at };
         transaction.commit()?;
         Ok((ConversationId(conversation), id))
     }
@@ -115,68 +120,70 @@ impl Memory {
         rows.collect()
     }
 
-    pub fn transcript(&self, conversation: ConversationId) -> Result<Vec<SavedTurn>> {
-        self.turns_after(conversation, TurnId::default())
-    }
-
-    pub fn recent(&self, conversation: ConversationId) -> Result<Recent> {
-        let sql = "SELECT summary, summarized_through FROM conversations WHERE id = ?";
-        let stored =
-            self.connection().query_row(sql, [conversation.0], |row| row.try_into()).optional()?;
-        let (summary, through): (String, i64) = stored.unwrap_or_default();
-        Ok(Recent {
-            summary,
-            summarized_through: TurnId(through),
-            saved: self.turns_after(conversation, TurnId(through))?,
-        })
-    }
-
-    fn turns_after(&self, conversation: ConversationId, after: TurnId) -> Result<Vec<SavedTurn>> {
-        let connection = self.connection();
-        let mut select = connection.prepare(
-            "SELECT id, record FROM turns WHERE conversation = ? AND id > ? ORDER BY id",
-        )?;
-        let rows = select.query_and_then([conversation.0, after.0], |row| {
-            Ok(SavedTurn {
-                id: TurnId(row.get(0)?),
-                turn: row
-                    .get_ref(1)?
-                    .as_str()
-                    .ok()
-                    .and_then(|json| Turn::from_stored(json).ok())
-                    .unwrap_or_else(unreadable),
-            })
-        })?;
-        rows.collect()
-    }
-
-    /// Does nothing if another summary has been saved since `previous` was read.
-    pub fn save_summary(
+    /// Empty if the conversation is not this owner's, as it may not be after a restore.
+    pub fn transcript(
         &self,
+        owner: &Owner,
         conversation: ConversationId,
-        previous: TurnId,
-        through: TurnId,
-        summary: &str,
-    ) -> Result<()> {
-        let sql = "UPDATE conversations SET summary = ?, summarized_through = ? WHERE id = ? AND summarized_through = ?";
-        self.connection().execute(sql, params![summary, through.0, conversation.0, previous.0])?;
-        Ok(())
+    ) -> Result<Vec<SavedTurn>> {
+        turns_after(&self.connection(), owner, conversation, 0)
     }
 
-    pub fn delete_conversation(&self, conversation: ConversationId) -> Result<()> {
-        self.connection().execute("DELETE FROM conversations WHERE id = ?", [conversation.0])?;
+    pub fn recent(&self, owner: &Owner, conversation: ConversationId) -> Result<Recent> {
+        let sql = "SELECT summary, summarized_through FROM conversations WHERE id = ? AND user = ? AND assistant = ?";
+        let (connection, [user, assistant]) = (self.connection(), owner.key());
+        let stored = connection
+            .query_row(sql, params![conversation.0, user, assistant], |row| row.try_into());
+        let (summary, summarized_through) = stored.optional()?.unwrap_or_default();
+        let saved = turns_after(&connection, owner, conversation, summarized_through)?;
+        Ok(Recent { summary, summarized_through, saved })
+    }
+
+    /// Returns whether it was saved. It is not if, since `previous` was read, another summary has been
+    /// saved or its last turn has gone.
+    pub fn save_summary(&self, previous: i64, through: TurnId, summary: &str) -> Result<bool> {
+        let sql = "UPDATE conversations SET summary = ?1, summarized_through = ?2 WHERE summarized_through = ?3
+            AND id = (SELECT conversation FROM turns WHERE id = ?2 AND created_at = ?4)";
+        let values = params![summary, through.row, previous, through.saved_at.to_string()];
+        Ok(self.connection().execute(sql, values)? > 0)
+    }
+
+    pub fn delete_conversation(&self, owner: &Owner, conversation: ConversationId) -> Result<()> {
+        let sql = "DELETE FROM conversations WHERE id = ? AND user = ? AND assistant = ?";
+        let [user, assistant] = owner.key();
+        self.connection().execute(sql, params![conversation.0, user, assistant])?;
         Ok(())
     }
 
     pub fn delete_turn(&self, turn: TurnId) -> Result<()> {
-        self.connection().execute("DELETE FROM turns WHERE id = ?", [turn.0])?;
-        Ok(())
+        self.change_turn("DELETE FROM turns WHERE id = ? AND created_at = ?", turn)
     }
 
     pub fn dislike(&self, turn: TurnId) -> Result<()> {
-        self.connection().execute("UPDATE turns SET disliked = 1 WHERE id = ?", [turn.0])?;
+        self.change_turn("UPDATE turns SET disliked = 1 WHERE id = ? AND created_at = ?", turn)
+    }
+
+    fn change_turn(&self, sql: &str, turn: TurnId) -> Result<()> {
+        self.connection().execute(sql, params![turn.row, turn.saved_at.to_string()])?;
         Ok(())
     }
+}
+
+fn turns_after(
+    connection: &Connection,
+    owner: &Owner,
+    conversation: ConversationId,
+    row: i64,
+) -> Result<Vec<SavedTurn>> {
+    let sql = "SELECT turns.id, created_at, record FROM turns JOIN conversations ON conversation = conversations.id
+        WHERE conversation = ? AND user = ? AND assistant = ? AND turns.id > ? ORDER BY turns.id";
+    let (mut select, [user, assistant]) = (connection.prepare_cached(sql)?, owner.key());
+    let rows = select.query_and_then(params![conversation.0, user, assistant, row], |row| {
+        let turn = row.get_ref(2)?.as_str().ok().and_then(|json| Turn::from_stored(json).ok());
+        let id = TurnId { row: row.get(0)?, saved_at: row.get_ref(1)?.as_str()?.parse()? };
+        Ok(SavedTurn { id, turn: turn.unwrap_or_else(unreadable) })
+    })?;
+    rows.collect()
 }
 
 /// Stands for a turn that cannot be decoded, which stays in the database as it is.

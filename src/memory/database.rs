@@ -1,23 +1,27 @@
 //! Opens and migrates `users.db`.
 
 use std::fs::{self, File};
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Error, Result, ensure};
 use jiff::civil::Date;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use super::copies;
-use crate::files;
+use super::{copies, loss};
+use crate::files::{self, Inode};
 use crate::text::day;
 use crate::user::UserId;
 
 pub const FILE: &str = "users.db";
-/// Exists once a database has, so that an emptied one can be told from a new one.
-const BEGUN_FILE: &str = "users.begun";
+/// Held, shared, by each process that has the database open.
+pub(super) const OPEN_LOCK: &str = "users.open";
+/// Held, shared, during each use of the database, and by a restore alone.
+pub(super) const ACCESS_LOCK: &str = "users.access";
+
 /// Append only: a released migration never changes.
 pub(super) const MIGRATIONS: &[M] =
     &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
@@ -38,26 +42,26 @@ impl Owner {
 pub struct Memory {
     connection: Mutex<Connection>,
     pub(super) folder: PathBuf,
+    inode: Option<Inode>,
     opened_on: Date,
+    access_lock: File,
+    _open_lock: File,
+}
+
+/// The connection, for one use that no restore can come in the middle of.
+pub struct Access<'a> {
+    connection: MutexGuard<'a, Connection>,
+    lock: &'a File,
 }
 
 impl Memory {
     pub fn open(data_folder: &Path) -> Result<Self> {
         let (path, _migrating) = (data_folder.join(FILE), lock(data_folder)?);
         // SQLite takes an empty file for a new database, which would hide the loss.
-        let is_lost = data_folder.join(BEGUN_FILE).exists()
-            && path.metadata().is_ok_and(|file| file.len() == 0);
-        ensure!(!is_lost, damaged(data_folder));
-        // Said once, since the user may have removed it in order to start afresh.
-        if !path.exists()
-            && fs::remove_file(data_folder.join(BEGUN_FILE)).is_ok()
-            && let Some(newest) = copies::list(data_folder).first()
-        {
-            // Under this name it is never rotated out.
-            let kept = copies::path_for(data_folder, &format!("before-loss-{}", day::today()));
-            fs::rename(newest, &kept)?;
-            bail!(t!("memory.missing", path = path.display(), copy = kept.display()));
-        }
+        let is_emptied =
+            loss::has_begun(data_folder) && path.metadata().is_ok_and(|file| file.len() == 0);
+        ensure!(!is_emptied, damaged(data_folder));
+        loss::stop_if_new(data_folder, &path)?;
         let open = || -> Result<Connection> {
             let mut connection = connect(&path)?;
             let version: u32 =
@@ -72,31 +76,47 @@ impl Memory {
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
             connection.prepare("SELECT 1 FROM conversations")?.exists([])?;
             if version > 0 {
-                copy_daily(&connection, data_folder);
+                copies::rotate_unless_failing(&connection, data_folder, day::today());
             }
             Ok(connection)
         };
         let connection = open().map_err(|error| explained(error, data_folder))?;
-        let _ = files::lock_file(&data_folder.join(BEGUN_FILE));
+        loss::mark_begun(data_folder);
+        let open_lock = files::lock_file(&data_folder.join(OPEN_LOCK))?;
+        open_lock.lock_shared()?;
         Ok(Self {
             connection: Mutex::new(connection),
             folder: data_folder.to_owned(),
+            inode: Inode::of(&path),
+            access_lock: files::lock_file(&data_folder.join(ACCESS_LOCK))?,
+            _open_lock: open_lock,
             opened_on: day::today(),
         })
     }
 
+    /// What each start must say while a lost database has not been restored.
+    pub fn loss_notice(data_folder: &Path) -> Option<String> {
+        loss::unrestored_copy(data_folder)
+            .map(|copy| t!("memory.still_lost", copy = copy.display()))
+    }
+
     /// Reads the whole database, and returns how many copies of it there are.
     pub fn check(&self) -> Result<usize> {
-        copies::check(&self.connection()).with_context(|| damaged(&self.folder))?;
+        copies::check(&self.connection()).map_err(|error| self.explain(error.into()))?;
         copies::rotate(&self.connection(), &self.folder, day::today())?;
         Ok(copies::list(&self.folder).len())
     }
 
-    /// For a program that has been left running overnight.
-    pub(super) fn copy_if_due(&self) {
+    /// The connection, for a write that the user will be told has been stored.
+    pub(super) fn for_saving(&self) -> Result<Access<'_>> {
+        // On Unix, SQLite goes on writing to a file that has been removed.
+        let path = self.folder.join(FILE);
+        ensure!(Inode::of(&path) == self.inode, t!("memory.replaced", path = path.display()));
+        let connection = self.connection();
         if day::today() != self.opened_on {
-            copy_daily(&self.connection(), &self.folder);
+            copies::rotate_unless_failing(&connection, &self.folder, day::today());
         }
+        Ok(connection)
     }
 
     /// Names the disk or the damage, if that is why the database failed.
@@ -105,21 +125,37 @@ impl Memory {
     }
 
     /// For a skill to keep its own tables. [`Self::erase`] clears any that has a `user` column.
-    pub fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn connection(&self) -> Access<'_> {
+        let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        // Opening took a lock on this file system, so this one can only wait.
+        let _ = self.access_lock.lock_shared();
+        Access { connection, lock: &self.access_lock }
     }
 }
 
-/// A copy that cannot be made must not keep the desk from working; `doctor` says why.
-fn copy_daily(connection: &Connection, data_folder: &Path) {
-    if let Err(error) = copies::rotate(connection, data_folder, day::today()) {
-        tracing::warn!("no daily copy was made: {error:#}");
+impl Deref for Access<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        &self.connection
+    }
+}
+
+impl DerefMut for Access<'_> {
+    fn deref_mut(&mut self) -> &mut Connection {
+        &mut self.connection
+    }
+}
+
+impl Drop for Access<'_> {
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
     }
 }
 
 /// Two copies starting together must not both migrate.
 pub(super) fn lock(data_folder: &Path) -> Result<File> {
-    files::create_folder(data_folder)?;
+    files::create_private_folder(&copies::folder(data_folder))?;
     let lock = files::lock_file(&data_folder.join("users.lock"))?;
     lock.lock()?;
     Ok(lock)
@@ -137,21 +173,25 @@ pub(super) fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
-fn explained(error: Error, data_folder: &Path) -> Error {
-    use rusqlite::ErrorCode::{
-        CannotOpen, DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly, SystemIoFailure,
-    };
-    let code = error
-        .chain()
-        .find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
+pub(super) fn is_damage(error: &Error) -> bool {
+    matches!(code_of(error), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
+fn code_of(error: &Error) -> Option<ErrorCode> {
+    error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code())
+}
+
+pub(super) fn explained(error: Error, data_folder: &Path) -> Error {
+    use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
     let path = data_folder.join(FILE);
-    error.context(match code {
-        Some(DatabaseCorrupt | NotADatabase) => damaged(data_folder),
+    let explanation = match code_of(&error) {
+        _ if is_damage(&error) => damaged(data_folder),
         Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure) => {
             t!("memory.disk", path = path.display())
         }
         _ => t!("memory.unreadable", path = path.display()),
-    })
+    };
+    error.context(explanation)
 }
 
 fn damaged(data_folder: &Path) -> String {

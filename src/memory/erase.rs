@@ -18,11 +18,12 @@ impl Memory {
         let is_busy: bool =
             connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         ensure!(!is_busy, t!("erase.busy"));
+        copies::remove_staged(&self.folder);
         let erase_copy = |path: PathBuf| {
             let erase = || -> Result<()> {
                 // Its time says how new a copy is.
                 let made_at = path.metadata()?.modified()?;
-                erase_in(&mut Connection::open(&path)?, user)?;
+                erase_in(&mut copies::open(&path)?, user)?;
                 Ok(File::options().write(true).open(&path)?.set_modified(made_at)?)
             };
             erase().with_context(|| t!("erase.copy", path = path.display()))

@@ -45,7 +45,7 @@ impl Memory {
             from.map(UserId::as_str),
             Timestamp::now().to_string()
         ];
-        self.connection().execute(sql, values)?;
+        self.for_saving()?.execute(sql, values)?;
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod database;
 mod erase;
 mod gaps;
 mod lessons;
+mod loss;
 mod questions;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};

@@ -34,7 +34,12 @@ fn each_user_and_assistant_has_its_own_conversations_after_a_restart() {
     let memory = Memory::open(&home.path("data")).unwrap();
     assert_eq!(owners.each_ref().map(|owner| titles(&memory, owner, "")), [["甲"], ["乙"], ["丙"]]);
     assert_eq!(
-        memory.transcript(first).unwrap().into_iter().map(|saved| saved.turn).collect::<Vec<_>>(),
+        memory
+            .transcript(&owners[0], first)
+            .unwrap()
+            .into_iter()
+            .map(|saved| saved.turn)
+            .collect::<Vec<_>>(),
         [turn("甲")]
     );
 }
@@ -129,7 +134,7 @@ fn a_turn_that_cannot_be_decoded_is_kept_and_the_others_load() {
     let (id, _) = memory.save_turn(&owner, None, &turn("甲")).unwrap();
     memory.connection().execute("UPDATE turns SET record = '{'", []).unwrap();
     memory.save_turn(&owner, Some(id), &turn("乙")).unwrap();
-    let turns = memory.transcript(id).unwrap();
+    let turns = memory.transcript(&owner, id).unwrap();
     assert_eq!(
         (&turns[0].turn.notices, &turns[1].turn),
         (&vec![t!("memory.bad_turn")], &turn("乙"))
@@ -156,4 +161,86 @@ fn seven_daily_copies_are_kept() {
             .unwrap();
     }
     assert_eq!(copies::list(&home.path("data")).len(), 7);
+}
+
+#[test]
+fn copies_from_a_wrong_clock_push_out_none_of_the_others() {
+    let home = Home::new();
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let later = (1..=8).map(|day| jiff::civil::date(2031, 1, day));
+    for day in later.chain([jiff::civil::date(2026, 3, 1), jiff::civil::date(2026, 3, 2)]) {
+        copies::rotate(&memory.connection(), &home.path("data"), day).unwrap();
+    }
+    let exists = |day| home.path(&format!("data/backups/daily-{day}.db")).exists();
+    assert_eq!(
+        ["2026-03-01", "2026-03-02", "2031-01-08", "2031-01-01"].map(exists),
+        [true, true, true, false]
+    );
+}
+
+#[test]
+fn a_daily_copy_that_failed_is_not_tried_at_the_next_turn() {
+    let home = Home::new();
+    let (memory, today) =
+        (Memory::open(&home.path("data")).unwrap(), jiff::civil::date(2026, 1, 1));
+    std::fs::remove_dir(home.path("data/backups")).unwrap();
+    let obstacle = home.write("data/backups", "");
+    copies::rotate_unless_failing(&memory.connection(), &home.path("data"), today);
+    std::fs::remove_file(obstacle).unwrap();
+    copies::rotate_unless_failing(&memory.connection(), &home.path("data"), today);
+    assert_eq!(copies::list(&home.path("data")).len(), 0);
+}
+
+#[test]
+fn a_backup_replaces_an_earlier_one_and_no_other_file() {
+    let home = Home::new();
+    let (memory, notes) =
+        (Memory::open(&home.path("data")).unwrap(), home.write("notes.md", "mine"));
+    assert!(memory.back_up(&notes).is_err());
+    assert_eq!(std::fs::read_to_string(notes).unwrap(), "mine");
+    (0..2).for_each(|_| memory.back_up(&home.path("b.db")).unwrap());
+}
+
+#[test]
+fn numbers_that_a_restore_hands_out_again_reach_nothing_of_their_new_user() {
+    let (home, first, second) = (Home::new(), owner("1", "support"), owner("2", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    memory.back_up(&home.path("b.db")).unwrap();
+    let (conversation, old_turn) = memory.save_turn(&first, None, &turn("甲")).unwrap();
+    Memory::restore(&home.path("data"), &home.path("b.db")).unwrap();
+    assert_eq!(memory.save_turn(&second, None, &turn("乙")).unwrap().0, conversation);
+
+    assert!(!memory.save_summary(0, old_turn, "甲的摘要").unwrap());
+    assert_eq!(memory.recent(&first, conversation).unwrap().saved, []);
+    memory.delete_turn(old_turn).unwrap();
+    memory.delete_conversation(&first, conversation).unwrap();
+    assert_eq!(titles(&memory, &second, ""), ["乙"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_database_that_goes_while_it_is_open_takes_no_turn_and_no_restore() {
+    let (home, owner) = (Home::new(), owner("1", "support"));
+    let memory = Memory::open(&home.path("data")).unwrap();
+    memory.save_turn(&owner, None, &turn("甲")).unwrap();
+    memory.back_up(&home.path("b.db")).unwrap();
+    std::fs::remove_file(home.path("data/users.db")).unwrap();
+    assert!(memory.save_turn(&owner, None, &turn("乙")).is_err());
+    let restore = || Memory::restore(&home.path("data"), &home.path("b.db"));
+    assert_eq!(restore().unwrap_err().to_string(), t!("backup.in_use"));
+    drop(memory);
+    restore().unwrap();
+    assert_eq!(titles(&Memory::open(&home.path("data")).unwrap(), &owner, ""), ["甲"]);
+}
+
+#[test]
+fn a_loss_is_told_of_until_it_is_restored() {
+    let (home, open) = (Home::new(), |home: &Home| Memory::open(&home.path("data")));
+    open(&home).unwrap().check().unwrap();
+    std::fs::remove_file(home.path("data/users.db")).unwrap();
+    assert!(open(&home).is_err() && open(&home).is_ok() && open(&home).is_ok());
+    assert!(Memory::loss_notice(&home.path("data")).unwrap().contains("before-loss"));
+    Memory::restore(&home.path("data"), &loss::unrestored_copy(&home.path("data")).unwrap())
+        .unwrap();
+    assert_eq!(Memory::loss_notice(&home.path("data")), None);
 }

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::index;
 use super::library::Library;
 use super::store::{Hash, PassageId, Store, meta};
 use super::sync::IfBusy;
@@ -72,7 +71,7 @@ impl Library {
             store.set_meta(meta::VECTOR_MODEL, model)?;
             store.remove_unused_vectors(model, &wanted.values().collect())
         })?;
-        index::remove_entries(&self.index.folder, |name| {
+        files::remove_entries(&self.index.folder, |name| {
             name.ends_with(".usearch") && name != file
         });
         tracing::info!(embedded_count, "vectors synced");

@@ -1,6 +1,5 @@
 //! The index folder of one corpus, and readers that follow whatever a writer last published.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -36,7 +35,7 @@ impl Index {
         let store = match usable {
             Some(store) => store,
             None => {
-                remove_entries(folder, |name| !name.ends_with(".lock"));
+                files::remove_entries(folder, |name| !name.ends_with(".lock"));
                 Store::open(&folder.join(DATABASE))?
                     .with_context(|| t!("file.unwritable", path = folder.display()))?
             }
@@ -58,7 +57,7 @@ impl Index {
         // Windows cannot remove a file that is open.
         *store =
             Store::open(Path::new(":memory:"))?.context("a new database is of this version")?;
-        remove_entries(&self.folder, |name| !name.ends_with(".lock"));
+        files::remove_entries(&self.folder, |name| !name.ends_with(".lock"));
         *store = self.writing_store()?;
         Ok(())
     }
@@ -113,15 +112,6 @@ impl Index {
             VectorIndex::view(&path)
         };
         Ok(self.vector.at(&format!("{file} {checksum}"), view).ok())
-    }
-}
-
-/// Removes what it can. On Windows a file that another copy has open stays until next time.
-pub fn remove_entries(folder: &Path, unwanted: impl Fn(&str) -> bool) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if unwanted(&entry.file_name().to_string_lossy()) {
-            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
-        }
     }
 }
 

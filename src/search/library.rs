@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
 use super::fit::Fits;
-use super::index::{self, Index};
+use super::index::Index;
 use super::priority::Priority;
 use super::query::Vocabulary;
 use super::synonyms::Synonyms;
@@ -59,6 +59,7 @@ impl Library {
         synonyms.extend(assistant.own_synonyms.clone());
         // What one assistant was taught must not reach another, so each has an index of its own.
         let indexes = settings.folders.data.join("indexes");
+        files::create_private_folder(&indexes)?;
         let mut index =
             Index::open(&indexes.join(index_name(&corpus) + &owner_tag(&assistant.name)))?;
         // Release 1 named an index by its folder alone.
@@ -89,7 +90,7 @@ impl Library {
 
     /// Of one assistant, over whichever folders.
     pub fn remove_indexes(settings: &Settings, assistant: &str) {
-        index::remove_entries(&settings.folders.data.join("indexes"), |name| {
+        files::remove_entries(&settings.folders.data.join("indexes"), |name| {
             name.ends_with(&owner_tag(assistant))
         });
     }

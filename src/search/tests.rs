@@ -132,7 +132,7 @@ fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
                 1 => _ = fs::rename(home.path(&name), home.path(&other)),
                 2 => _ = fs::remove_dir_all(library.index.keyword_folder()),
                 3 => {
-                    index::remove_entries(&library.index.folder, |name| name.ends_with(".usearch"))
+                    files::remove_entries(&library.index.folder, |name| name.ends_with(".usearch"))
                 }
                 _ => {
                     _ = home.write(

@@ -69,7 +69,7 @@ impl Backend {
             updates: updates.clone(),
         };
         backend.show_conversation()?;
-        settings.notices.iter().for_each(|notice| backend.send(Update::Notice(notice.clone())));
+        application.notices().into_iter().for_each(|notice| backend.send(Update::Notice(notice)));
         failure.inspect(|error| backend.send(Update::Failed(format!("{error:#}"))));
         Ok(backend)
     }
