@@ -572,6 +572,7 @@ turn.by_builtin: "(From the built-in engine; no chat model was used.)"
 turn.truncated: "The reply was cut off and is incomplete."
 turn.cancelled: "Stopped."
 turn.unable: "This assistant has no “{intent}” function"
+turn.key_removed: "That looked like a key, so it was neither kept nor sent anywhere. A chat model's key goes in the `.env` file of the config folder, which `zhisao doctor` names."
 
 user.invalid: "a user id must be 1 to {limit} visible characters"
 user.rounded: "the user id {id} was rounded by a spreadsheet; format that column as text and enter the id again"

@@ -572,6 +572,7 @@ turn.by_builtin: "（由内置引擎摘自资料，未使用大模型）"
 turn.truncated: "回复被截断，内容不完整。"
 turn.cancelled: "已停止。"
 turn.unable: "这个助手没有“{intent}”功能"
+turn.key_removed: "这条消息里像是有密钥，它没有被保存，也没有被发送。聊天模型的密钥请写在配置文件夹的 `.env` 文件里，`zhisao doctor` 会显示它的位置。"
 
 user.invalid: "用户 ID 应为 1 到 {limit} 个可见字符"
 user.rounded: "用户 ID {id} 已被表格软件舍入；请把该列设为文本格式后重新填写"

@@ -24,8 +24,8 @@ use crate::models;
 use crate::net::Failure;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Routing;
-use crate::text::{locale, markdown};
-use crate::turn::{self, Event, Intent, Listener, Outcome, Turn};
+use crate::text::{self, locale, markdown};
+use crate::turn::{self, Engine, Event, Intent, Listener, Outcome, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
@@ -97,12 +97,14 @@ impl Agent {
         cancel: &CancellationToken,
         listener: Listener<'_>,
     ) -> Turn {
-        let mut record =
-            Turn { question: task.question.clone(), engine: session.engine(), ..Turn::default() };
+        let question = self.workspace.services.settings.without_keys(&task.question);
+        let held_key = question != task.question;
+        let mut record = Turn { question, engine: session.engine(), ..Turn::default() };
         let work = async {
             let mut turn = ActiveTurn::begin(&self.workspace, session, &mut record, listener)?;
             match task.intent.clone() {
                 Some(intent) => self.obey(&mut turn, intent).await,
+                None if held_key => self.answer_beside_key(&mut turn).await,
                 None => self.answer(&mut turn).await,
             }
         };
@@ -122,6 +124,17 @@ impl Agent {
     async fn obey(&self, turn: &mut ActiveTurn<'_>, intent: Intent) -> Result<()> {
         turn.emit(Event::Routed { intent: intent.clone(), query: None });
         direct::answer(turn, &Route::to(intent), &self.skills).await
+    }
+
+    /// For a message whose key has been masked. It may still ask something.
+    async fn answer_beside_key(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {
+        turn.say(&t!("turn.key_removed"));
+        if turn.workspace.words.question_words.are_in(&text::fold(&turn.record.question)) {
+            return self.answer(turn).await;
+        }
+        turn.record.engine = Engine::Builtin;
+        turn.emit(Event::Routed { intent: Intent::CHAT, query: None });
+        Ok(())
     }
 
     async fn answer(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {

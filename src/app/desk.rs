@@ -58,6 +58,7 @@ impl Desk {
 
     /// An exchange that is known only by its words, as a turn that a follow-up can continue.
     pub fn turn_from(&self, question: &str, reply: &str, scope: &[String]) -> Result<Turn> {
+        let question = &self.0.workspace.services.settings.without_keys(question);
         let scope =
             self.library().catalog()?.names(&self.library().read_scope(question, scope)?.scopes);
         let is_search = !self.0.workspace.is_small_talk(question);

@@ -9,6 +9,8 @@ use anyhow::{Result, anyhow};
 use crate::net::Key;
 use crate::{files, text};
 
+const MIN_SECRET_BYTES: usize = 12;
+
 #[derive(Clone, Default)]
 pub struct Environment {
     values: HashMap<String, (String, Origin)>,
@@ -88,6 +90,13 @@ impl Environment {
 
     pub fn key(&self, name: &str) -> Result<Option<Key>> {
         self.get(name).map(|value| Key::new(name, value)).transpose()
+    }
+
+    /// The values of the variables that are named as keys or tokens.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let named = self.values.iter().filter(|(name, _)| regex!("_(KEY|TOKEN)$").is_match(name));
+        // A short one, such as `ollama`, is a placeholder and may be an ordinary word.
+        named.map(|(_, (value, _))| value.as_str()).filter(|value| value.len() >= MIN_SECRET_BYTES)
     }
 
     /// An address to send a key to. The working directory may redirect only its own keys.

@@ -28,7 +28,7 @@ use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
 use crate::net::{Key, http};
-use crate::text::locale;
+use crate::text::{locale, secrets};
 use crate::user::UserId;
 use resources::Resources;
 
@@ -140,6 +140,12 @@ impl Settings {
             t!("config.foreign_token", name = variable)
         );
         Ok(key)
+    }
+
+    /// A message with any key masked: one that is set here, or one that looks like a key.
+    pub fn without_keys(&self, message: &str) -> String {
+        let masked = secrets::without_keys(message).into_owned();
+        self.environment.secrets().fold(masked, |masked, key| masked.replace(key, secrets::MASK))
     }
 
     /// Whether a variable holds a key that this program itself uses.

@@ -22,6 +22,7 @@ mod numerals;
 pub mod period;
 mod prose;
 pub mod range;
+pub mod secrets;
 pub mod words;
 pub mod yaml;
 

@@ -199,3 +199,14 @@ fn an_errand_of_another_kind_is_no_request_for_a_report() {
     let turn = Seat::support(None).ask("帮我写一个快速排序");
     assert!(turn.is(&crate::turn::Intent::SEARCH), "{:?}", turn.intent);
 }
+
+#[test]
+fn a_pasted_key_is_neither_stored_nor_sent() {
+    let provider = Server::start(|_| Response::says("好的"));
+    let (mut seat, key) = (Seat::support(Some(&provider)), format!("sk-{}", "7f".repeat(16)));
+    let turn = seat.ask(&format!("DEEPSEEK_API_KEY={key}"));
+    assert_eq!((turn.reply, provider.streamed().len()), (t!("turn.key_removed"), 0));
+    seat.ask(&format!("{key} 滤网多久更换一次"));
+    let seen = format!("{:?} {:?}", seat.conversation.load().unwrap(), provider.streamed());
+    assert!(seen.contains("120") && !seen.contains(&key));
+}
