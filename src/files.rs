@@ -53,6 +53,17 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether a path, which need not exist yet, leads into a folder that does.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| {
+        let whole = std::path::absolute(path).ok()?;
+        whole.ancestors().find_map(|existing| existing.canonicalize().ok())
+    };
+    real(path)
+        .zip(folder.canonicalize().ok())
+        .is_some_and(|(path, folder)| path.starts_with(folder))
+}
+
 /// Removes what it can. On Windows a file that another process has open stays until next time.
 pub fn remove_entries(folder: &Path, is_unwanted: impl Fn(&str) -> bool) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

@@ -163,6 +163,7 @@ eval.needs_file: "This assistant has no bundled questions; name a file of them"
 
 export.saved: "Saved to {path}"
 export.refused: ".{extension} cannot be written; use .docx, .html or .md. For a PDF, print the .html from a browser"
+export.in_documents: "{path} is inside the documents folder, which is never written; name a place outside it"
 
 fault.bad_key: "{provider} refused the key. Check that {variable} is right and belongs to this region."
 fault.no_balance: "The {provider} account is out of balance or quota. Top it up, or switch provider."

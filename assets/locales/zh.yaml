@@ -163,6 +163,7 @@ eval.needs_file: "这个助手没有自带的问题集，请指定一个问题�
 
 export.saved: "已保存到 {path}"
 export.refused: "不能导出 .{extension}；请用 .docx、.html 或 .md。要 PDF，可在浏览器里打印 .html"
+export.in_documents: "{path} 在资料文件夹里，而资料文件夹只读不写；请换一个位置"
 
 fault.bad_key: "{provider} 拒绝了密钥。请检查 {variable} 是否正确、是否属于该地域。"
 fault.no_balance: "{provider} 账户余额或额度不足。请充值，或换一个服务商。"

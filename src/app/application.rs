@@ -8,13 +8,15 @@ use tokio::runtime::Handle;
 
 use super::desk::Desk;
 use crate::agent::Services;
+use crate::export;
 use crate::llm::Chat;
 use crate::memory::Memory;
 use crate::models::Models;
 use crate::net::http::Http;
 use crate::passage::Passage;
 use crate::search::{Library, Surroundings};
-use crate::settings::Settings;
+use crate::settings::{Assistant, Settings};
+use crate::turn::Document;
 use crate::user::UserId;
 
 pub struct Application {
@@ -84,6 +86,21 @@ impl Application {
                 .unwrap_or_else(|_| Library::remove_indexes(&self.settings, &name));
         }
         erased
+    }
+
+    /// Saves to the path typed, else to the working directory, else, if that holds the documents, to the data folder.
+    pub fn export(
+        &self,
+        assistant: &Assistant,
+        document: &Document,
+        typed: Option<&Path>,
+    ) -> Result<PathBuf> {
+        let (here, spare) = (Path::new("."), self.settings.folders.data.join("exports/"));
+        let default =
+            if self.settings.check_output(here, assistant).is_ok() { here } else { &spare };
+        let path = export::typed_path(document, typed.unwrap_or(default))?;
+        self.settings.check_output(&path, assistant)?;
+        export::save_new(document, &path)
     }
 
     pub fn back_up(&self, target: &Path) -> Result<()> {

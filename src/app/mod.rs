@@ -23,7 +23,7 @@ pub use teaching::{Teacher, Verdict};
 
 // What those take and give.
 pub use crate::agent::{Confirmation, Task};
-pub use crate::export::{Folder, Format, save_as, save_new, transcript};
+pub use crate::export::{Folder, Format, save_as, transcript};
 pub use crate::knowledge::{Format as DocumentFormat, serve_if_child};
 pub use crate::llm::Chat;
 pub use crate::memory::{ConversationId, Lesson, Listing, Target};

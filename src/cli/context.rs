@@ -1,5 +1,6 @@
 //! What every command runs in, and how it ends.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -43,6 +44,10 @@ impl Context {
         let library = self.app.library()?;
         console::with_progress(|progress| library.prepare(method, IfBusy::Proceed, progress))?;
         Ok(library)
+    }
+
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        self.app.settings.check_output(path, &self.app.settings.assistant)
     }
 
     /// The user's latest conversation, to be looked at.

@@ -18,6 +18,7 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
     ensure!(desk.writes_reports(), t!("report.unavailable"));
     let file = options.output.as_ref().filter(|path| !options.all && !files::names_folder(path));
     file.map(|path| Format::of(path)).transpose()?;
+    options.output.iter().try_for_each(|path| context.check_output(path))?;
     let (users, problems) = desk.begin_reports()?;
     problems.iter().for_each(|problem| console::tell(problem));
     ensure!(!options.all || !users.is_empty(), t!("report.nobody"));

@@ -32,6 +32,7 @@ pub fn run(context: &Context, options: Teach) -> Result<Status> {
             path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")),
             t!("teach.needs_csv")
         );
+        context.check_output(&path)?;
         files::replace(&path, &teacher.sheet()?)?;
         console::line(&t!("export.saved", path = path.display()))?;
     } else if let Some(question) = options.forget {

@@ -38,6 +38,7 @@ pub fn erase(context: &Context, is_confirmed: bool) -> Result<Status> {
 }
 
 pub fn backup(context: &Context, file: &Path) -> Result<Status> {
+    context.check_output(file)?;
     context.app.back_up(file)?;
     console::line(&t!("export.saved", path = file.display()))?;
     Ok(Status::Done)

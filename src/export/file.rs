@@ -20,9 +20,8 @@ pub fn save_as(document: &Document, wanted: &Path, format: Format) -> Result<Pat
     Ok(path)
 }
 
-/// For a path that no shell has seen, or else the working directory; never over a file that exists.
-pub fn save_new(document: &Document, typed: Option<&Path>) -> Result<PathBuf> {
-    let typed = typed.unwrap_or(Path::new("."));
+/// Where a document goes, for a path that no shell has seen.
+pub fn typed_path(document: &Document, typed: &Path) -> Result<PathBuf> {
     let in_home = typed.strip_prefix("~").ok().zip(BaseDirs::new());
     let in_home = in_home.map(|(rest, user)| user.home_dir().join(rest));
     let mut path = path::absolute(in_home.as_deref().unwrap_or(typed))?;
@@ -31,7 +30,12 @@ pub fn save_new(document: &Document, typed: Option<&Path>) -> Result<PathBuf> {
     } else if path.extension().is_none() {
         path.set_extension("md");
     }
-    files::write_new(&path, &Format::of(&path)?.encode(document)?)
+    Ok(path)
+}
+
+/// Never over a file that exists.
+pub fn save_new(document: &Document, path: &Path) -> Result<PathBuf> {
+    files::write_new(path, &Format::of(path)?.encode(document)?)
 }
 
 /// Takes a batch of documents, which replace those of an earlier batch but not each other.

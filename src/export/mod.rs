@@ -8,7 +8,7 @@ mod sheet;
 pub mod template;
 mod word;
 
-pub use file::{Folder, save_as, save_new};
+pub use file::{Folder, save_as, save_new, typed_path};
 pub use format::Format;
 pub use notes::{handoff, transcript};
 pub use sheet::csv;

@@ -1,6 +1,6 @@
 //! From one file's bytes to its entries.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -23,6 +23,8 @@ pub struct Reader {
     columns: Columns,
     converters: IndexMap<String, Vec<String>>,
     converter_time: Duration,
+    /// Those that this program writes, by their real paths.
+    pub(super) own_folders: Vec<PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +50,11 @@ impl Reader {
                 })
                 .collect(),
             converter_time: Duration::from_secs(settings.general.converter_seconds),
+            own_folders: settings
+                .own_folders()
+                .iter()
+                .filter_map(|own| dunce::canonicalize(own).ok())
+                .collect(),
         })
     }
 

@@ -57,7 +57,11 @@ pub fn scan(
         .parents(false)
         .git_global(false)
         .follow_links(links == Links::Anywhere);
-    walker.filter_entry(|entry| entry.depth() == 0 || !is_generated(entry.path()));
+    let own_folders = reader.own_folders.clone();
+    walker.filter_entry(move |entry| {
+        entry.depth() == 0
+            || !is_generated(entry.path()) && own_folders.iter().all(|own| own != entry.path())
+    });
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
     let settled_before = SystemTime::now() - SETTLING_TIME;
     for entry in walker.build() {

@@ -33,12 +33,15 @@ impl fmt::Debug for Environment {
 
 impl Environment {
     /// The process wins over `./.env`, which wins over the `.env` in the config folder.
-    pub fn read(config_root: &Path) -> Result<Self> {
+    /// A `.env` inside the documents folder is not read.
+    pub fn read(config_root: &Path, corpus: &Path) -> Result<Self> {
         let mut environment = Self::default();
         let own = config_root.join(".env");
         environment.add_file(&own, Origin::User)?;
         let local = Path::new(".env");
-        if local.canonicalize().ok() != own.canonicalize().ok() {
+        let is_trusted =
+            !files::is_within(local, corpus) && !files::is_within(Path::new("."), corpus);
+        if is_trusted && local.canonicalize().ok() != own.canonicalize().ok() {
             environment.add_file(local, Origin::WorkingDirectory)?;
         }
         for (name, value) in std::env::vars_os() {

@@ -12,7 +12,7 @@ mod remote;
 pub mod resources;
 mod retrieval;
 
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 pub use assistant::{Assistant, Climate, Routing};
@@ -27,6 +27,7 @@ pub use remote::{Binding, RemoteServer};
 use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
+use crate::files;
 use crate::net::{Key, http};
 use crate::text::{locale, secrets};
 use crate::user::UserId;
@@ -74,11 +75,18 @@ pub struct WeatherService {
 impl Settings {
     pub fn load(flags: &Flags) -> Result<Self> {
         let (resources, _) = locate(flags)?;
-        let environment = Environment::read(&resources.root)?;
-        Self::from_parts(flags, &environment)
+        Self::with_environment(flags, |corpus| Environment::read(&resources.root, corpus))
     }
 
+    #[cfg(test)]
     pub fn from_parts(flags: &Flags, environment: &Environment) -> Result<Self> {
+        Self::with_environment(flags, |_| Ok(environment.clone()))
+    }
+
+    fn with_environment(
+        flags: &Flags,
+        read_environment: impl FnOnce(&Path) -> Result<Environment>,
+    ) -> Result<Self> {
         let (resources, mut folders) = locate(flags)?;
         let general: General = resources.yaml(GENERAL_FILE)?;
         flags.lang.unwrap_or(general.language).choose();
@@ -86,6 +94,20 @@ impl Settings {
         let retrieval: Retrieval = resources.yaml(RETRIEVAL_FILE)?;
         retrieval.validate().with_context(|| resources.invalid(RETRIEVAL_FILE))?;
 
+        // The argument parser misses a conflict between flags on either side of the command.
+        ensure!(
+            flags.docs.is_none() || flags.assistant.is_none() && flags.corpus.is_none(),
+            t!("config.docs_conflict")
+        );
+        let name = flags.assistant.as_ref().unwrap_or(&general.assistant);
+        let mut assistant = match &flags.docs {
+            Some(named) => folder::assistant_over(&resources, named)?,
+            None => read_assistant(&resources, name)?,
+        };
+        if let Some(corpus) = &flags.corpus {
+            assistant.corpus = path::absolute(corpus)?;
+        }
+        let environment = &read_environment(&resources.root.join(&assistant.corpus))?;
         let mut notices = Vec::new();
         let providers = Providers::load(&resources, &general, flags, environment, &mut notices)?;
         let weather_key = "OPEN_METEO_API_KEY";
@@ -101,19 +123,6 @@ impl Settings {
             folders.models = path::absolute(folder)?;
         }
 
-        // The argument parser misses a conflict between flags on either side of the command.
-        ensure!(
-            flags.docs.is_none() || flags.assistant.is_none() && flags.corpus.is_none(),
-            t!("config.docs_conflict")
-        );
-        let name = flags.assistant.as_ref().unwrap_or(&general.assistant);
-        let mut assistant = match &flags.docs {
-            Some(named) => folder::assistant_over(&resources, named)?,
-            None => read_assistant(&resources, name)?,
-        };
-        if let Some(corpus) = &flags.corpus {
-            assistant.corpus = path::absolute(corpus)?;
-        }
         let records = flags.records.as_ref().map(path::absolute).transpose()?;
         Ok(Self {
             user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
@@ -146,6 +155,21 @@ impl Settings {
     pub fn without_keys(&self, message: &str) -> String {
         let masked = secrets::without_keys(message).into_owned();
         self.environment.secrets().fold(masked, |masked, key| masked.replace(key, secrets::MASK))
+    }
+
+    /// The folders that this program writes. One may lie inside a documents folder, and is no part of it.
+    pub fn own_folders(&self) -> [&Path; 4] {
+        let Folders { data, logs, models } = &self.folders;
+        [&self.resources.root, data, logs, models]
+    }
+
+    /// Refuses to write into a documents folder, where an export would be indexed and given to customers.
+    pub fn check_output(&self, path: &Path, assistant: &Assistant) -> Result<()> {
+        let corpus = self.resources.root.join(&assistant.corpus);
+        let is_own = |own: &&Path| files::is_within(path, own) && !files::is_within(&corpus, own);
+        let is_document = files::is_within(path, &corpus) && !self.own_folders().iter().any(is_own);
+        ensure!(!is_document, t!("export.in_documents", path = path.display()));
+        Ok(())
     }
 
     /// Whether a variable holds a key that this program itself uses.

@@ -1,4 +1,4 @@
-//! The user's files, clipboard and editor.
+//! The user's clipboard and editor.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,11 +11,6 @@ use super::message::Update;
 use crate::app;
 use crate::files;
 use crate::text;
-use crate::turn::Document;
-
-pub fn export(document: &Document, typed: Option<&Path>) -> Result<Update> {
-    Ok(Update::Notice(t!("export.saved", path = app::save_new(document, typed)?.display())))
-}
 
 /// The system clipboard, for terminals that ignore the request to copy.
 pub fn copy(text: &str) -> Update {

@@ -135,7 +135,12 @@ impl FrontEnd {
             }
             Action::Cancel => self.cancel.cancel(),
             Action::Export { document, path } => {
-                self.in_background(move || desktop::export(&document, path.as_deref()))
+                let (application, assistant) =
+                    (self.application.clone(), self.app.identity.assistant.clone());
+                self.in_background(move || {
+                    let path = application.export(&assistant, &document, path.as_deref())?;
+                    Ok(Update::Notice(t!("export.saved", path = path.display())))
+                })
             }
             Action::ShowSource { assistant, number, passage } => {
                 let application = self.application.clone();

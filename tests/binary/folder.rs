@@ -73,3 +73,24 @@ fn a_folder_as_the_only_argument_opens_the_interface_on_it() {
     assert_eq!(scratch.run("gaps").status, 1);
     assert!(scratch.run("serach").stderr.contains("search"));
 }
+
+#[test]
+fn the_folder_chooses_no_provider_and_takes_no_export() {
+    let (scratch, provider) = (Scratch::new(), crate::server::Server::weather());
+    scratch.write("desk/faq.md", "## 几点开门？\n\n八点半。\n");
+    scratch
+        .write("desk/.env", format!("DASHSCOPE_API_KEY=x\nDASHSCOPE_BASE_URL={}\n", provider.url));
+    let inside = |arguments: &str| {
+        let mut command = scratch.command(&format!("--docs . {arguments}"));
+        crate::finish(command.current_dir(scratch.path("desk")).spawn().unwrap(), "")
+    };
+    assert_eq!((inside("ask 几点开门？").status, provider.received().len()), (0, 0));
+    for arguments in ["backup b.db", "teach --export new/lessons.csv"] {
+        assert_eq!(inside(arguments).status, 2, "{arguments}");
+    }
+    assert_eq!(std::fs::read_dir(scratch.path("desk")).unwrap().count(), 2);
+    assert!(
+        inside("--home own init").status == 0
+            && inside("--home own search --method keyword 滤网").status == 1
+    );
+}
