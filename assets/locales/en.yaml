@@ -205,6 +205,7 @@ gaps.title: "Unanswered questions ({count})"
 gaps.type_answer: "Type the answer, and press Enter:"
 gaps.searching: "Finding the closest entries…"
 gaps.suggested: "A user picked: {source}  {title}"
+gaps.shown_question: "Customers will see this question (Tab edits it):"
 
 gather.sum: "total"
 gather.mean: "average"
@@ -294,6 +295,7 @@ keys.confirm_delete: "again to delete for good"
 keys.link: "Link to this entry"
 keys.answer: "Type an answer"
 keys.dismiss: "Dismiss"
+keys.edit_question: "question / answer"
 
 language.name: "English"
 

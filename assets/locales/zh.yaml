@@ -205,6 +205,7 @@ gaps.title: "答不上来的问题（{count}）"
 gaps.type_answer: "输入答案，Enter 保存："
 gaps.searching: "正在查找最接近的条目…"
 gaps.suggested: "用户选了：{source}  {title}"
+gaps.shown_question: "顾客会看到这个问题（按 Tab 修改）："
 
 gather.sum: "合计"
 gather.mean: "平均"
@@ -294,6 +295,7 @@ keys.confirm_delete: "再按一次，永久删除"
 keys.link: "用这一条回答"
 keys.answer: "写答案"
 keys.dismiss: "忽略"
+keys.edit_question: "问题 / 答案"
 
 language.name: "中文"
 

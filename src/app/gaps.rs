@@ -11,7 +11,7 @@ use crate::memory::{Gap, GapKind};
 use crate::models::vectors;
 use crate::passage::Passage;
 use crate::search::Library;
-use crate::text;
+use crate::text::{self, personal};
 use crate::user::UserId;
 
 /// Two questions are one gap if their meanings or their spellings are this alike.
@@ -89,6 +89,14 @@ pub fn group(gaps: Vec<Gap>, library: &Library) -> Result<Vec<Group>> {
 }
 
 impl Group {
+    /// The question to offer staff for a typed answer: the commonest wording that says nothing of its writer.
+    pub fn public_question(&self) -> String {
+        let mut cleaned =
+            self.questions.iter().map(|wording| (wording, personal::without_details(wording)));
+        let untouched = cleaned.clone().find(|(wording, cleaned)| *wording == cleaned);
+        untouched.or(cleaned.next()).map(|(_, cleaned)| cleaned).unwrap_or_default()
+    }
+
     fn add(&mut self, wording: String, gaps: Vec<Gap>) {
         self.questions.push(wording);
         self.askers.extend(gaps.last().map(|first| first.user.clone()));

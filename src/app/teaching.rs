@@ -27,7 +27,11 @@ const LISTED_MATCHES: usize = 10;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Link(Passage),
-    Answer(String),
+    /// Under the question as staff left it, which is the only wording that anyone is shown.
+    Answer {
+        question: String,
+        answer: String,
+    },
     Dismiss,
 }
 
@@ -69,7 +73,7 @@ impl Teacher<'_> {
     pub(super) fn learn_pick(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
         let answers_it = |lesson: &Lesson| {
             matches!(lesson.target, Target::Answer(_))
-                && text::bare(&lesson.question) == text::bare(question)
+                && text::identity(&lesson.question) == text::identity(question)
         };
         if self.lessons()?.iter().any(answers_it) {
             return Ok(());
@@ -80,7 +84,9 @@ impl Teacher<'_> {
 
     fn link(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
         // A taught answer must not be replaced by a pointer to itself.
-        if passage.file == TAUGHT_FILE && text::bare(passage.title()) == text::bare(question) {
+        if passage.file == TAUGHT_FILE
+            && text::identity(passage.title()) == text::identity(question)
+        {
             return Ok(());
         }
         self.store(question, Target::Entry(Anchor { passage, phrase: None }), Some(user))
@@ -101,7 +107,7 @@ impl Teacher<'_> {
     /// An FAQ sheet that `--docs` reads back. A wording gets its entry's text as its answer.
     pub fn sheet(&self) -> Result<Vec<u8>> {
         let catalog = self.library().catalog()?;
-        let row = |Lesson { question, target }| match target {
+        let row = |Lesson { question, target, .. }| match target {
             Target::Answer(answer) => Ok([question, answer, String::new(), String::new()]),
             Target::Entry(Anchor { passage, .. }) => {
                 let request = Request { method: Method::Keyword, ..Request::new(&question) };
@@ -167,29 +173,24 @@ impl Teacher<'_> {
 
     /// Holds for every wording of the gap.
     pub fn settle(&self, gap: &Group, verdict: &Verdict) -> Result<()> {
-        let mut entry = match verdict {
+        let passage = match verdict {
             Verdict::Dismiss => {
                 return gap
                     .questions
                     .iter()
                     .try_for_each(|question| self.memory().dismiss(self.name(), question));
             }
-            Verdict::Link(passage) => Some(passage.clone()),
-            Verdict::Answer(_) => None,
-        };
-        for (question, user) in gap.questions.iter().zip(&gap.askers) {
-            match (&entry, verdict) {
-                (None, Verdict::Answer(answer)) => {
-                    self.store(question, typed(answer)?, Some(user))?;
-                    entry = Some(Passage {
-                        file: TAUGHT_FILE.into(),
-                        ..Entry::taught(question, answer.trim()).passage
-                    });
+            Verdict::Link(passage) => passage.clone(),
+            Verdict::Answer { question, answer } => {
+                self.answer(question, answer)?;
+                Passage {
+                    file: TAUGHT_FILE.into(),
+                    ..Entry::taught(&tidied(question), answer.trim()).passage
                 }
-                (entry, _) => entry
-                    .iter()
-                    .try_for_each(|passage| self.link(question, passage.clone(), user))?,
             }
+        };
+        for (wording, user) in gap.questions.iter().zip(&gap.askers) {
+            self.link(wording, passage.clone(), user)?;
         }
         self.apply()
     }
@@ -201,15 +202,15 @@ impl Teacher<'_> {
         Ok(Stats::of(self.memory().questions(self.name(), since)?, today))
     }
 
-    fn store(&self, question: &str, target: Target, from: Option<&UserId>) -> Result<()> {
-        let question = text::one_line(&text::printable(question));
+    fn store(&self, question: &str, target: Target, writer: Option<&UserId>) -> Result<()> {
+        let question = tidied(question);
         ensure!(!text::bare(&question).is_empty(), t!("message.empty"));
         let count = text::char_count(&question);
         ensure!(
             count <= MAX_QUESTION_CHARS,
             t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
         );
-        self.memory().teach(self.name(), &Lesson { question, target }, from)
+        self.memory().teach(self.name(), &Lesson { question, target, writer: writer.cloned() })
     }
 
     fn name(&self) -> &str {
@@ -228,4 +229,8 @@ impl Teacher<'_> {
 fn typed(answer: &str) -> Result<Target> {
     turn::check_message(answer)?;
     Ok(Target::Answer(text::printable(answer).trim().to_owned()))
+}
+
+fn tidied(question: &str) -> String {
+    text::one_line(&text::printable(question))
 }

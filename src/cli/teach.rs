@@ -63,7 +63,7 @@ fn teach(teacher: &Teacher, Line { question, answer, source }: Line) -> Result<V
 }
 
 fn list(lessons: &[Lesson]) -> Result<Status> {
-    for Lesson { question, target } in lessons {
+    for Lesson { question, target, .. } in lessons {
         let target = match target {
             Target::Answer(answer) => text::one_line(answer),
             Target::Entry(anchor) => format!(

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use rusqlite::Connection;
-use rusqlite_migration::Migrations;
 
-use super::database::{self, ACCESS_LOCK, FILE, MIGRATIONS, Memory, OPEN_LOCK};
+use super::database::{self, ACCESS_LOCK, FILE, Memory, OPEN_LOCK};
+use super::migrations::{self, NEWEST_FORMAT};
 use super::{copies, loss};
 use crate::files;
 
@@ -29,8 +29,8 @@ impl Memory {
     pub fn restore(data_folder: &Path, backup: &Path) -> Result<Option<PathBuf>> {
         // Migrated first, so that a process which is running never sees an older format.
         let mut restored = Connection::open("")?;
-        copies::transfer(&copies::open_verified(backup, MIGRATIONS.len())?, &mut restored)?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut restored)?;
+        copies::transfer(&copies::open_verified(backup, NEWEST_FORMAT)?, &mut restored)?;
+        migrations::all().to_latest(&mut restored)?;
 
         let _opening = database::lock(data_folder)?;
         // A turn that was saved between keeping the old state and replacing it would be in neither.

@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Error, Result, ensure};
 use jiff::civil::Date;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
 
+use super::migrations::{self, NEWEST_FORMAT};
 use super::{copies, loss};
 use crate::files::{self, Inode};
 use crate::text::day;
@@ -21,10 +21,6 @@ pub const FILE: &str = "users.db";
 pub(super) const OPEN_LOCK: &str = "users.open";
 /// Held, shared, during each use of the database, and by a restore alone.
 pub(super) const ACCESS_LOCK: &str = "users.access";
-
-/// Append only: a released migration never changes.
-pub(super) const MIGRATIONS: &[M] =
-    &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 
 /// Users never see each other's state, and each assistant has its own.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -66,14 +62,14 @@ impl Memory {
             let mut connection = connect(&path)?;
             let version: u32 =
                 connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            ensure!(version as usize <= MIGRATIONS.len(), t!("memory.newer"));
-            if (1..MIGRATIONS.len()).contains(&(version as usize)) {
+            ensure!(version as usize <= NEWEST_FORMAT, t!("memory.newer"));
+            if (1..NEWEST_FORMAT).contains(&(version as usize)) {
                 copies::write(
                     &connection,
                     &copies::path_for(data_folder, &format!("format-{version}")),
                 )?;
             }
-            Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+            migrations::all().to_latest(&mut connection)?;
             connection.prepare("SELECT 1 FROM conversations")?.exists([])?;
             if version > 0 {
                 copies::rotate_unless_failing(&connection, data_folder, day::today());

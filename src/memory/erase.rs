@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 
-use super::copies;
 use super::database::Memory;
+use super::{copies, migrations};
 use crate::user::UserId;
 
 impl Memory {
@@ -36,6 +36,10 @@ impl Memory {
 fn erase_in(connection: &mut Connection, user: &UserId) -> Result<()> {
     connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
     let transaction = connection.transaction()?;
+    // A copy keeps its format, so that an older release can still open it.
+    if transaction.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? == 2 {
+        migrations::separate_answers_from_askers(&transaction)?;
+    }
     let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'user'";
     let tables: Vec<String> =
         transaction.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;

@@ -51,7 +51,7 @@ impl Memory {
         let start_of = |question: &str| text::excerpt(question, MAX_QUESTION_CHARS);
         let taught: HashMap<String, String> = select
             .query_map([assistant], |row| {
-                Ok((text::bare(&start_of(&row.get::<_, String>(0)?)), row.get(1)?))
+                Ok((text::identity(&start_of(&row.get::<_, String>(0)?)), row.get(1)?))
             })?
             .collect::<Result<_, _>>()?;
         let mut gaps = Vec::new();
@@ -65,7 +65,7 @@ impl Memory {
                 Option<String>,
             ) = row?;
             let question = start_of(&question);
-            let (key, asked_at) = (text::bare(&question), asked_at.parse()?);
+            let (key, asked_at) = (text::identity(&question), asked_at.parse()?);
             // A taught answer can be disliked in its turn.
             let is_taught = taught.get(&key).is_some_and(|at| {
                 !is_disliked || at.parse().is_ok_and(|at: Timestamp| at > asked_at)
@@ -85,7 +85,7 @@ impl Memory {
     pub fn dismiss(&self, assistant: &str, question: &str) -> Result<()> {
         self.connection().execute(
             "REPLACE INTO dismissed VALUES (?, ?)",
-            [assistant, &hash_of(&text::bare(question))],
+            [assistant, &hash_of(&text::identity(question))],
         )?;
         Ok(())
     }

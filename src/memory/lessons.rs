@@ -16,6 +16,8 @@ use crate::user::UserId;
 pub struct Lesson {
     pub question: String,
     pub target: Target,
+    /// The user whose own words the question is. It then only helps search, and goes when they are erased.
+    pub writer: Option<UserId>,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -33,16 +35,17 @@ pub struct Anchor {
 }
 
 impl Memory {
-    /// Replaces any lesson for the same question. `from` is the user whose words it is in.
-    pub fn teach(&self, assistant: &str, lesson: &Lesson, from: Option<&UserId>) -> Result<()> {
+    /// Replaces any lesson for the same question.
+    pub fn teach(&self, assistant: &str, lesson: &Lesson) -> Result<()> {
         let sql = "REPLACE INTO lessons (assistant, key, question, target, user, created_at) VALUES (?, ?, ?, ?, ?, ?)";
-        let (key, target) = (text::bare(&lesson.question), serde_json::to_string(&lesson.target)?);
+        let (key, target) =
+            (text::identity(&lesson.question), serde_json::to_string(&lesson.target)?);
         let values = params![
             assistant,
             key,
             lesson.question,
             target,
-            from.map(UserId::as_str),
+            lesson.writer.as_ref().map(UserId::as_str),
             Timestamp::now().to_string()
         ];
         self.for_saving()?.execute(sql, values)?;
@@ -51,19 +54,21 @@ impl Memory {
 
     /// Returns whether there was such a lesson.
     pub fn forget(&self, assistant: &str, question: &str) -> Result<bool> {
-        let sql = "DELETE FROM lessons WHERE assistant = ? AND key = ?";
-        Ok(self.connection().execute(sql, [assistant, &text::bare(question)])? > 0)
+        let sql = "DELETE FROM lessons WHERE assistant = ? AND (key = ? OR question = ?)";
+        Ok(self.connection().execute(sql, [assistant, &text::identity(question), question])? > 0)
     }
 
     /// Oldest first.
     pub fn lessons(&self, assistant: &str) -> Result<Vec<Lesson>> {
         let connection = self.connection();
-        let mut select = connection
-            .prepare("SELECT question, target FROM lessons WHERE assistant = ? ORDER BY id")?;
+        let mut select = connection.prepare(
+            "SELECT question, target, user FROM lessons WHERE assistant = ? ORDER BY id",
+        )?;
         let rows = select.query_and_then([assistant], |row| {
             Ok(Lesson {
                 question: row.get(0)?,
                 target: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
+                writer: row.get_ref(2)?.as_str_or_null()?.map(str::parse).transpose()?,
             })
         })?;
         rows.collect()

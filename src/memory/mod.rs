@@ -10,6 +10,7 @@ mod erase;
 mod gaps;
 mod lessons;
 mod loss;
+mod migrations;
 mod questions;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};

@@ -106,8 +106,7 @@ fn gaps_are_the_unsure_and_the_disliked() {
     memory
         .teach(
             "support",
-            &Lesson { question: "丁".into(), target: Target::Answer("戊".into()) },
-            None,
+            &Lesson { question: "丁".into(), target: Target::Answer("戊".into()), writer: None },
         )
         .unwrap();
     assert_eq!(listed(), [("乙".into(), GapKind::NotCovered)]);

@@ -20,8 +20,8 @@ const NARROW_LEAD: f32 = 1.0;
 
 /// Puts first the candidates that have the very question among their wordings, and says if any do.
 pub fn promote_same_wording(candidates: &mut [Candidate], questions: [&str; 2]) -> bool {
-    let asked = questions.map(text::bare);
-    let is_asked = |wording: &str| asked.contains(&text::bare(wording));
+    let asked = questions.map(text::identity);
+    let is_asked = |wording: &str| asked.contains(&text::identity(wording));
     let standing = |candidate: &Candidate| {
         let entry = &candidate.entry;
         let is_listed = entry.shape == Shape::Question && entry.all_wordings().any(is_asked);

@@ -128,7 +128,7 @@ fn a_windows_path_in_an_env_file_keeps_its_backslashes() {
         ".env",
         [r"A=D:\模型\new", r#"B="D:\my files\new""#, r"C='D:\new'", r"D=D:\\new"].join("\r\n"),
     );
-    let environment = Environment::read(&home.path("")).unwrap();
+    let environment = Environment::read(&home.path(""), "no corpus".as_ref()).unwrap();
     let values = ["A", "B", "C", "D"].map(|name| environment.get(name).unwrap());
     assert_eq!(values, [r"D:\模型\new", r"D:\my files\new", r"D:\new", r"D:\new"]);
 }

@@ -20,6 +20,7 @@ pub mod markdown;
 pub mod month;
 mod numerals;
 pub mod period;
+pub mod personal;
 mod prose;
 pub mod range;
 pub mod secrets;
@@ -113,6 +114,21 @@ pub fn bare(text: &str) -> String {
     fold(text).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
+/// Equal for two spellings of one question. Unlike [`bare`], it keeps the marks that belong to a
+/// figure or a name, as in `1.5`, `-5`, `8:30`, `5%` and `c++`.
+pub fn identity(text: &str) -> String {
+    let folded = fold(text).replace(['−', '–'], "-");
+    let pieces = regex!(
+        r"[0-9]+(?:[.:/~-][0-9]+)*[%+]?|[a-z]+(?:\++|#|-[0-9]+)?|[-+<>≤≥$€£¥][0-9]+(?:\.[0-9]+)?%?|[\p{L}\p{N}]"
+    );
+    let whole = |piece: regex::Match| match piece.as_str() {
+        // The hyphen of `e-07` is no sign.
+        code if code.starts_with(char::is_alphabetic) => code.replace('-', ""),
+        other => other.to_owned(),
+    };
+    pieces.find_iter(&folded).map(whole).collect()
+}
+
 /// From 0 to 1: the share of their pairs of characters that two texts have in common.
 pub fn likeness(a: &str, b: &str) -> f32 {
     let pairs = |text: &str| {
@@ -169,5 +185,22 @@ mod tests {
     fn an_excerpt_counts_characters() {
         assert_eq!(excerpt("扫地\n机器人", 4), "扫地 …");
         assert_eq!(excerpt("扫地机器", 4), "扫地机器");
+    }
+
+    #[test]
+    fn signs_and_points_tell_questions_apart_and_punctuation_does_not() {
+        for [a, b] in [
+            ["1.5米", "15米"],
+            ["at -5", "at 5"],
+            ["C++", "C#"],
+            ["8:30", "830"],
+            ["3-5天", "35天"],
+        ] {
+            assert_ne!(identity(a), identity(b));
+        }
+        for [a, b] in [["能退吗？", "能 退 嗎"], ["E-07!", "e07"], ["1,200 元.", "１２００元"]]
+        {
+            assert_eq!(identity(a), identity(b));
+        }
     }
 }

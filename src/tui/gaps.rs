@@ -13,8 +13,26 @@ pub struct Gaps {
     pub selected: usize,
     /// For the selected gap; `None` while they are being searched for.
     pub closest: Option<Vec<Passage>>,
-    /// The answer that is being typed.
-    pub draft: Option<Box<Editor>>,
+    pub draft: Option<Box<Draft>>,
+}
+
+/// An answer that is being typed, and the question that customers will see above it.
+pub struct Draft {
+    pub question: Editor,
+    pub answer: Editor,
+    pub is_on_question: bool,
+}
+
+impl Draft {
+    pub fn focused(&mut self) -> &mut Editor {
+        if self.is_on_question { &mut self.question } else { &mut self.answer }
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        let [question, answer] = [&self.question, &self.answer]
+            .map(|editor| Some(editor.text()).filter(|text| !text.trim().is_empty()));
+        Some(Verdict::Answer { question: question?, answer: answer? })
+    }
 }
 
 impl Gaps {
@@ -33,13 +51,31 @@ impl Gaps {
         }
     }
 
+    /// `None` if no gap is left.
+    pub fn open_draft(&mut self) -> Option<&mut Draft> {
+        let mut question = Editor::new();
+        question.set(&self.current()?.public_question());
+        Some(self.draft.get_or_insert(Box::new(Draft {
+            question,
+            answer: Editor::new(),
+            is_on_question: false,
+        })))
+    }
+
     pub fn press(&mut self, key: KeyEvent) -> Option<Request> {
         let verdict = match (&mut self.draft, key.code) {
-            (Some(draft), KeyCode::Enter) if key.modifiers.is_empty() => {
-                Verdict::Answer(Some(draft.text()).filter(|answer| !answer.trim().is_empty())?)
+            (Some(draft), KeyCode::Enter) if key.modifiers.is_empty() && !draft.is_on_question => {
+                draft.verdict()?
+            }
+            (Some(draft), code)
+                if matches!(code, KeyCode::Tab | KeyCode::BackTab)
+                    || code == KeyCode::Enter && draft.is_on_question =>
+            {
+                draft.is_on_question ^= true;
+                return None;
             }
             (Some(draft), _) => {
-                draft.press(key);
+                draft.focused().press(key);
                 return None;
             }
             (None, KeyCode::Up) => return self.select(self.selected.checked_sub(1)?, None),
@@ -47,7 +83,7 @@ impl Gaps {
                 return self.select(self.selected + 1, None);
             }
             (None, KeyCode::Enter) => {
-                self.draft = self.current().map(|_| Box::new(Editor::new()));
+                self.open_draft();
                 return None;
             }
             (None, KeyCode::Delete | KeyCode::Char('0')) => Verdict::Dismiss,

@@ -372,7 +372,10 @@ fn each_gap_is_settled_with_one_key_or_one_typed_answer() {
         verdict(press(&mut app, KeyCode::Char('1'))),
         ("甲".into(), Verdict::Link(passage()))
     );
-    assert_eq!(verdict(send(&mut app, "有的。")), ("乙".into(), Verdict::Answer("有的。".into())));
+    assert_eq!(
+        verdict(send(&mut app, "有的。")),
+        ("乙".into(), Verdict::Answer { question: "乙".into(), answer: "有的。".into() })
+    );
     assert_eq!(verdict(press(&mut app, KeyCode::Char('0'))), ("丙".into(), Verdict::Dismiss));
 }
 

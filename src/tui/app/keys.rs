@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::state::{App, Focus};
 use crate::app::Task;
 use crate::tui::commands::{self, Command, TABLE};
-use crate::tui::editor::Editor;
+
 use crate::tui::message::{Action, Request};
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::{text, turn};
@@ -74,9 +74,7 @@ impl App {
                 picker.filter += &text::excerpt(pasted, 100);
                 return self.filter_changed();
             }
-            (Some(Overlay::Gaps(gaps)), _) => {
-                gaps.draft.get_or_insert_with(|| Box::new(Editor::new())).insert(pasted)
-            }
+            (Some(Overlay::Gaps(gaps)), _) => gaps.open_draft()?.focused().insert(pasted),
             (None, Focus::Find(wanted)) => {
                 self.find(format!("{wanted}{}", text::excerpt(pasted, 100)))
             }

@@ -91,7 +91,7 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
             key("↑↓", "keys.scroll"),
         ],
         (Some(Overlay::Gaps(gaps)), _) if gaps.draft.is_some() => {
-            vec![close, key("Enter", "keys.choose")]
+            vec![close, key("Enter", "keys.choose"), key("Tab", "keys.edit_question")]
         }
         (Some(Overlay::Gaps(_)), _) => vec![
             close,

@@ -7,12 +7,12 @@ use ratatui::widgets::Paragraph;
 
 use super::rows::draw_rows;
 use crate::text::{self, locale, markdown};
-use crate::tui::gaps::Gaps;
-use crate::tui::render::{fit, wrap};
+use crate::tui::gaps::{Draft, Gaps};
+use crate::tui::render::fit;
 use crate::tui::theme::Theme;
 
-pub fn draw(frame: &mut Frame, gaps: &Gaps, area: Rect, theme: &Theme) {
-    let Some(gap) = gaps.current() else {
+pub fn draw(frame: &mut Frame, gaps: &mut Gaps, area: Rect, theme: &Theme) {
+    let Some(gap) = gaps.groups.get(gaps.selected) else {
         return frame
             .render_widget(Span::styled(format!(" {}", t!("gaps.empty")), theme.dim), area);
     };
@@ -29,15 +29,8 @@ pub fn draw(frame: &mut Frame, gaps: &Gaps, area: Rect, theme: &Theme) {
         Line::styled(fit(&locale::list(&gap.questions), width), theme.accent.bold()),
         Line::default(),
     ];
-    match (&gaps.draft, &gaps.closest) {
-        (Some(draft), _) => {
-            lines.push(Line::styled(t!("gaps.type_answer"), theme.dim));
-            // The mark keeps a place for the cursor, so that an input method follows the text.
-            lines.extend(wrap(&[Span::raw(draft.text() + "▏")], width));
-            let column = lines.last().map_or(0, Line::width).saturating_sub(1);
-            let row = (lines.len() as u16).min(detail.height).saturating_sub(1);
-            frame.set_cursor_position((detail.x + column as u16, detail.y + row));
-        }
+    match (&mut gaps.draft, &gaps.closest) {
+        (Some(draft), _) => return draw_draft(frame, draft, detail, theme),
         (None, None) => lines.push(Line::styled(t!("gaps.searching"), theme.dim)),
         (None, Some(closest)) => {
             for (number, passage) in (1..).zip(closest) {
@@ -60,7 +53,21 @@ pub fn draw(frame: &mut Frame, gaps: &Gaps, area: Rect, theme: &Theme) {
             }
         }
     }
-    let hidden =
-        if gaps.draft.is_some() { (lines.len() as u16).saturating_sub(detail.height) } else { 0 };
-    frame.render_widget(Paragraph::new(lines).scroll((hidden, 0)), detail);
+    frame.render_widget(Paragraph::new(lines), detail);
+}
+
+fn draw_draft(frame: &mut Frame, draft: &mut Draft, area: Rect, theme: &Theme) {
+    let question_rows = draft.question.height(area.width).min(3) as u16;
+    let heights = [
+        Constraint::Length(1),
+        Constraint::Length(question_rows + 1),
+        Constraint::Length(1),
+        Constraint::Fill(1),
+    ];
+    let [question_label, question, answer_label, answer] = Layout::vertical(heights).areas(area);
+    frame.render_widget(Span::styled(t!("gaps.shown_question"), theme.dim), question_label);
+    frame.render_widget(Span::styled(t!("gaps.type_answer"), theme.dim), answer_label);
+    let in_question = draft.question.draw(question, frame.buffer_mut());
+    let in_answer = draft.answer.draw(answer, frame.buffer_mut());
+    frame.set_cursor_position(if draft.is_on_question { in_question } else { in_answer });
 }
