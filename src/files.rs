@@ -78,7 +78,7 @@ pub fn remove_entries(folder: &Path, is_unwanted: impl Fn(&str) -> bool) {
 pub struct Inode {
     number: u64,
     /// Inode numbers are reused. `None` on a file system that does not record it.
-    pub created: Option<SystemTime>,
+    created: Option<SystemTime>,
 }
 
 impl Inode {

@@ -49,7 +49,7 @@ pub fn think(input: &str) {
 pub fn citations(input: &str) {
     let mut filter = CitationFilter::new(2);
     let passed = filter.push(input) + &filter.finish();
-    assert!(filter.take_cited().iter().all(|number| (1..=2).contains(number)));
+    assert!(filter.cited.iter().all(|number| (1..=2).contains(number)));
     assert_eq!(
         passed.matches(char::is_alphabetic).count(),
         input.matches(char::is_alphabetic).count()
@@ -114,10 +114,14 @@ fn entries(name: &str, input: &str) -> Vec<Entry> {
     static READER: LazyLock<Reader> = LazyLock::new(|| {
         let flags = Flags { home: Some("no such home".into()), ..Flags::default() };
         let settings = Settings::from_parts(&flags, &Environment::default());
-        let reader = settings.and_then(|settings| Reader::new(&settings, &settings.assistant));
+        let reader =
+            settings.and_then(|settings| Reader::new(&settings, &Default::default(), None));
         reader.expect("the bundled config is valid")
     });
-    READER.read(Path::new(name), input.into()).map(|contents| contents.entries).unwrap_or_default()
+    READER
+        .read(name, Path::new(name), input.into())
+        .map(|contents| contents.entries)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -30,6 +30,7 @@ mod llm;
 mod memory;
 mod models;
 
+mod audience;
 mod files;
 mod net;
 mod passage;

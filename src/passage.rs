@@ -3,13 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::audience::Restriction;
 use crate::text::{self, markdown};
 
 /// The name under which the answers that a desk typed are indexed.
 pub const TAUGHT_FILE: &str = "(taught)";
 
 #[derive(
-    Clone, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
+    Clone, Debug, Default, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
 )]
 pub struct Passage {
     /// Relative to the corpus, with `/` between folders.
@@ -22,11 +23,25 @@ pub struct Passage {
     /// Of a table's row: its question, or the cells that name it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lead: Option<String>,
+    /// Absent from a public passage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restriction: Option<Restriction>,
 }
 
 /// Each is counted from 1, where the format has it.
 #[derive(
-    Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    Deserialize,
+    Eq,
+    Hash,
+    Ord,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    JsonSchema,
 )]
 pub struct Place {
     /// Or the row of a sheet.
@@ -47,6 +62,10 @@ impl Place {
 }
 
 impl Passage {
+    pub fn is_about_a_person(&self) -> bool {
+        self.restriction.is_some_and(Restriction::is_about_a_person)
+    }
+
     /// Where a reader finds it: `manual.md:12`, or a file with a page, a slide or a heading.
     pub fn citation(&self) -> String {
         match (self.place, self.section_path().last()) {

@@ -7,20 +7,24 @@ use jiff::civil::Date;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::history::History;
+use super::history::{self, History};
 use super::session::{Confirmation, Session};
 use super::workspace::Workspace;
+use crate::audience::Restriction;
 use crate::llm::Chat;
-use crate::memory::{Memory, Owner, SavedTurn, TurnId};
+use crate::memory::{Memory, Owner};
 use crate::net::{Failure, Fault};
-use crate::passage::Passage;
+use crate::passage::{Hit, Passage, Stages};
+use crate::search::Snapshot;
 use crate::settings::resources::Resources;
-use crate::text::day;
+use crate::text::{self, day};
 use crate::turn::{Document, Engine, Event, Listener, Outcome, Turn};
 
 pub struct ActiveTurn<'a> {
     pub workspace: &'a Arc<Workspace>,
     pub session: &'a Session,
+    /// The one state of the documents and lessons that this turn sees.
+    pub snapshot: Snapshot,
     pub history: History,
     pub today: Date,
     /// It outlives the work, so that a cancelled turn keeps what it had.
@@ -29,36 +33,40 @@ pub struct ActiveTurn<'a> {
     pub scratch: http::Extensions,
     /// Shown just before the next words, if there are any.
     pub preface: String,
+    /// What the turn's searches have found, by the numbers that a chat model knows it by.
+    pub retrieved: Vec<Hit>,
     listener: Listener<'a>,
 }
 
 impl<'a> ActiveTurn<'a> {
-    pub(super) fn begin(
+    pub(super) async fn begin(
         workspace: &'a Arc<Workspace>,
         session: &'a Session,
         record: &'a mut Turn,
         listener: Listener<'a>,
     ) -> Result<Self> {
-        let services = &workspace.services;
-        let stored = session.conversation.filter(|_| session.given_history.is_none());
-        let mut recent = stored
-            .map(|id| services.memory.recent(&session.owner, id))
-            .transpose()?
-            .unwrap_or_default();
-        recent.saved.retain(|saved| Some(saved.id) != session.replacing);
-        let given = session.given_history.iter().flatten().cloned();
-        recent.saved.extend(given.map(|turn| SavedTurn { id: TurnId::default(), turn }));
+        let (own, of) = (workspace.clone(), session.clone());
+        let (snapshot, recent) = workspace
+            .services
+            .blocking(move || {
+                let snapshot = own.library.snapshot(of.viewer.clone())?;
+                let recent = history::visible_to(&of, &own.services.memory, &snapshot)?;
+                Ok((snapshot, recent))
+            })
+            .await?;
         // A scope lasts until the user names another.
         record.dialogue.scope =
             recent.saved.last().map(|last| last.turn.dialogue.scope.clone()).unwrap_or_default();
         Ok(Self {
             workspace,
             session,
-            history: History::new(recent, services.settings.general.memory),
+            snapshot,
+            history: History::new(recent, workspace.services.settings.general.memory),
             today: day::today(),
             record,
             scratch: http::Extensions::new(),
             preface: String::new(),
+            retrieved: Vec::new(),
             listener,
         })
     }
@@ -105,10 +113,36 @@ impl<'a> ActiveTurn<'a> {
         self.write(paragraph, true);
     }
 
-    /// Adds a source's own words, with its citation.
-    pub fn quote(&mut self, number: usize, passage: &Passage) {
-        self.say(&passage.quotation(number));
+    /// Notes that the reply may draw on something with this restriction.
+    pub fn restrict(&mut self, restriction: Option<Restriction>) {
+        if let Some(stricter) = restriction.filter(|_| restriction > self.record.restriction) {
+            self.emit(Event::Restricted(stricter));
+        }
+    }
+
+    /// Makes a passage one of the reply's sources, and returns its number among them.
+    pub fn add_source(&mut self, passage: &Passage) -> usize {
+        if let Some(at) = self.record.sources.iter().position(|source| source.passage == *passage) {
+            return at + 1;
+        }
+        let retrieved = self.retrieved.iter().find(|hit| hit.passage == *passage).cloned();
+        let unranked = || Hit { passage: passage.clone(), score: 0.0, stages: Stages::default() };
+        self.restrict(passage.restriction);
+        self.emit(Event::Source(Box::new(retrieved.unwrap_or_else(unranked))));
+        self.record.sources.len()
+    }
+
+    /// The same for a passage whose contents the reply gives.
+    pub fn cite(&mut self, passage: &Passage) -> usize {
+        let number = self.add_source(passage);
         self.record.dialogue.give(number);
+        number
+    }
+
+    /// Adds a source's own words, with its citation.
+    pub fn quote(&mut self, passage: &Passage) {
+        let number = self.cite(passage);
+        self.say(&passage.quotation(number));
     }
 
     /// Ends the turn with a document that code wrote.
@@ -124,7 +158,7 @@ impl<'a> ActiveTurn<'a> {
         } else {
             ""
         };
-        self.emit(Event::Text(format!("{gap}{preface}{words}")));
+        self.emit(Event::Text(format!("{gap}{preface}{}", text::printable(words))));
     }
 
     /// Whether the user allows this call. With nobody to ask, they do not.
@@ -138,14 +172,9 @@ impl<'a> ActiveTurn<'a> {
     /// Runs slow work where it holds up no other task.
     pub async fn blocking<T: Send + 'static>(
         &mut self,
-        work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Workspace, &Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let workspace = self.workspace.clone();
-        let permit = workspace.services.slow_work.clone().acquire_owned().await?;
-        tokio::task::spawn_blocking(move || {
-            let _held = permit;
-            work(&workspace)
-        })
-        .await?
+        let (workspace, snapshot) = (self.workspace.clone(), self.snapshot.clone());
+        self.workspace.services.blocking(move || work(&workspace, &snapshot)).await
     }
 }

@@ -1,4 +1,5 @@
-//! Removes citations that point at no passage, from text that arrives in pieces.
+//! Numbers a model's citations in order of first use, and removes those that point at no passage, from
+//! text that arrives in pieces.
 
 /// No list of citations is longer than this.
 const MAX_MARK_BYTES: usize = 24;
@@ -14,7 +15,8 @@ pub struct CitationFilter {
     in_code: bool,
     /// Whether brackets here would be a subscript, as in `items[7]`.
     after_name: bool,
-    cited: Vec<usize>,
+    /// For each of the reply's sources, the number that the model knows it by.
+    pub cited: Vec<usize>,
 }
 
 impl CitationFilter {
@@ -36,8 +38,9 @@ impl CitationFilter {
                 let cited = numbers_in(&mark).filter(|numbers| !self.is_data(numbers));
                 if let Some(numbers) = cited.filter(|_| matches!(c, ']' | '】')) {
                     for number in numbers.into_iter().filter(|n| *n <= self.source_count) {
-                        passed += &format!("[{number}]");
-                        self.cited.push(number);
+                        let known = self.cited.iter().position(|cited| *cited == number);
+                        self.cited.extend(known.is_none().then_some(number));
+                        passed += &format!("[{}]", known.map_or(self.cited.len(), |at| at + 1));
                     }
                     continue;
                 }
@@ -49,11 +52,6 @@ impl CitationFilter {
             if opens { &mut self.held } else { &mut passed }.push(c);
         }
         passed
-    }
-
-    /// The citations that have passed since this was last called.
-    pub fn take_cited(&mut self) -> Vec<usize> {
-        std::mem::take(&mut self.cited)
     }
 
     pub fn finish(&mut self) -> String {
@@ -88,7 +86,7 @@ mod tests {
 
     #[test]
     fn only_citations_of_real_passages_survive_any_split() {
-        let text = "换电池[1][7]，见【2, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [5, 35] [[3] [1";
+        let text = "换电池[2][7]，见【1, 9】。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [5, 35] [[3] [1";
         let expected =
             "换电池[1]，见[2]。`a [5]` items[8] [2024] [链接](x) [] [1, 4, 9] [5, 35] [ [1";
         let mut random = fastrand::Rng::with_seed(5);
@@ -97,7 +95,7 @@ mod tests {
             let passed: String =
                 text.split_inclusive(|_| random.bool()).map(|piece| filter.push(piece)).collect();
             assert_eq!(passed + &filter.finish(), expected);
-            assert_eq!(filter.take_cited(), [1, 2]);
+            assert_eq!(filter.cited, [2, 1]);
         }
     }
 }

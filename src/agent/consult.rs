@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::active::ActiveTurn;
 use super::route::Route;
 use super::search::{self, Searched};
-use super::workspace::Workspace;
+
 use crate::answer::{Advice, Decision, Link, Statement};
 use crate::knowledge::without_number;
 use crate::passage::{Confidence, Passage};
 use crate::text::{self, markdown};
-use crate::turn::{Engine, Event, Intent, Outcome};
+use crate::turn::{Engine, Event, Intent, Outcome, Turn};
 
 const MAX_CHOICES: usize = 20;
 const TITLE_CHARS: usize = 40;
@@ -20,16 +20,17 @@ const TITLE_CHARS: usize = 40;
 pub struct Consulted {
     decision: Decision,
     unknown: Option<String>,
-    /// The passages that the search gave, with their numbers.
-    passages: Vec<(usize, Passage)>,
+    /// What the search gave, best first.
+    passages: Vec<Passage>,
     is_repeat: bool,
 }
 
 /// Leaves no trace in the turn but its scope and topic.
 pub async fn silently(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Advice> {
     let inquiry = route.inquiry.clone();
-    let advice =
-        turn.blocking(move |workspace: &Workspace| workspace.advisor().advise(&inquiry)).await?;
+    let advice = turn
+        .blocking(move |workspace, snapshot| workspace.advisor(snapshot).advise(&inquiry))
+        .await?;
     if turn.record.query.as_ref() != Some(&advice.topic) {
         turn.emit(Event::Routed { intent: Intent::SEARCH, query: Some(advice.topic.clone()) });
     }
@@ -65,9 +66,19 @@ pub fn show(turn: &mut ActiveTurn, route: &Route, advice: Advice) -> (Searched, 
     (searched, consulted)
 }
 
-/// Whether a chat model could only do harm: by guessing a scope, or by answering for another.
+/// Whether a chat model could only do harm: by guessing a scope, by answering for another, or by being
+/// sent a person's details.
 pub fn is_for_code(advice: &Advice) -> bool {
-    matches!(advice.decision, Decision::Ask(_)) || advice.findings.unknown.is_some()
+    let is_personal = match &advice.decision {
+        Decision::Answer(statements) => {
+            statements.iter().any(|statement| statement.source.is_about_a_person())
+        }
+        Decision::Offer(_) => {
+            advice.findings.hits.first().is_some_and(|best| best.passage.is_about_a_person())
+        }
+        Decision::Ask(_) | Decision::Decline => false,
+    };
+    is_personal || matches!(advice.decision, Decision::Ask(_)) || advice.findings.unknown.is_some()
 }
 
 /// A chat model's words are the answer if the search was sure. If not, its sources can be picked by
@@ -80,18 +91,19 @@ pub fn conclude_models_reply(turn: &mut ActiveTurn, route: &Route) {
     {
         return;
     }
-    let dialogue = &mut record.dialogue;
     match record.confidence {
         Some(Confidence::Found) => {
-            dialogue.answer.get_or_insert_with(|| markdown::to_plain(&record.reply));
+            record.dialogue.answer.get_or_insert_with(|| markdown::to_plain(&record.reply));
             // The model's own search may have found what the first one missed.
             if !matches!(route.inquiry.link, Link::DidNotHelp(_)) {
-                dialogue.failures = 0;
+                record.dialogue.failures = 0;
             }
         }
         Some(Confidence::Uncertain) => {
-            dialogue.offered = (1..=record.sources.len()).collect();
-            dialogue.choices = record.sources.iter().map(|hit| title_of(&hit.passage)).collect();
+            turn.retrieved.clone().iter().for_each(|hit| _ = turn.add_source(&hit.passage));
+            let Turn { dialogue, sources, .. } = turn.record;
+            dialogue.offered = (1..=sources.len()).collect();
+            dialogue.choices = sources.iter().map(|hit| title_of(&hit.passage)).collect();
         }
         _ => {}
     }
@@ -117,12 +129,13 @@ impl Consulted {
             }
             Decision::Offer(statements) => {
                 self.state(turn, statements);
-                let others = self
-                    .passages
-                    .iter()
-                    .filter(|(number, _)| !turn.record.dialogue.given.contains(number));
-                let choices: Vec<_> =
-                    others.map(|(number, passage)| (title_of(passage), Some(*number))).collect();
+                let is_given = |passage: &&Passage| {
+                    statements.iter().any(|statement| statement.source == **passage)
+                };
+                let others = self.passages.iter().filter(|passage| !is_given(passage));
+                let choices: Vec<_> = others
+                    .map(|passage| (title_of(passage), Some(turn.add_source(passage))))
+                    .collect();
                 match () {
                     _ if choices.is_empty() => turn.say(&t!("builtin.rest_not_covered")),
                     _ if !statements.is_empty() => {
@@ -150,17 +163,16 @@ impl Consulted {
 
     fn state(&self, turn: &mut ActiveTurn, statements: &[Statement]) {
         for statement in statements {
-            let Some((number, passage)) =
-                self.passages.iter().find(|(_, passage)| *passage == statement.source)
-            else {
-                continue;
-            };
             if statement.is_code {
-                turn.quote(*number, passage);
+                turn.quote(&statement.source);
             } else {
+                let number = turn.cite(&statement.source);
                 turn.say(&format!("{} [{number}]", markdown::escape_lines(&statement.text)));
-                turn.record.dialogue.give(*number);
             }
+            statement
+                .remarks
+                .iter()
+                .for_each(|remark| turn.notify(t!("turn.remark", remark = remark)));
             turn.record.dialogue.told.extend(statement.parts.iter().cloned());
         }
     }

@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 
 use super::active::ActiveTurn;
 use super::consult::{self, Consulted};
-use super::handoff;
 use super::model::{self, Request};
 use super::route::Route;
 use super::skill::{Handled, Skill};
+use super::{handoff, search};
 use crate::answer::Decision;
 use crate::text::{self, locale, markdown};
-use crate::turn::Intent;
+use crate::turn::{Engine, Intent};
 
 pub async fn answer(
     turn: &mut ActiveTurn<'_>,
@@ -36,12 +36,16 @@ async fn look_up(turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
         consulted.tell(turn);
         return Ok(());
     }
-    let advice = consult::silently(turn, route).await?;
+    let mut advice = consult::silently(turn, route).await?;
     let chat = turn
         .chat()
         .filter(|_| !consult::is_for_code(&advice) && advice.decision != Decision::Decline);
+    if chat.is_some() {
+        search::hand_to_model(turn, &mut advice.findings);
+    }
     let (searched, consulted) = consult::show(turn, route, advice);
     let Some(chat) = chat else {
+        turn.record.engine = Engine::Builtin;
         consulted.tell(turn);
         return Ok(());
     };
@@ -57,8 +61,7 @@ async fn make_small_talk(turn: &mut ActiveTurn<'_>) -> Result<()> {
     }
     let (message, words) = (text::fold(&turn.record.question), &turn.workspace.words);
     let scope = markdown::escape(&locale::list(&turn.record.dialogue.scope));
-    let names_scope =
-        !scope.is_empty() && turn.workspace.library.read_scope(&message, &[])?.names_scope;
+    let names_scope = !scope.is_empty() && turn.snapshot.read_scope(&message, &[]).names_scope;
     turn.say(&match () {
         // The way to a person follows, and is all that there is to say.
         _ if words.asks_for_person.are_in(&message) || words.complaint.are_in(&message) => {

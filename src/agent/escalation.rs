@@ -24,8 +24,8 @@ pub fn conclude(turn: &mut ActiveTurn) -> Result<()> {
         _ if dialogue.failures >= FAILURES => (Escalation::Failures, "escalate.failures"),
         _ => return Ok(()),
     };
-    let (catalog, library) = (turn.workspace.library.catalog()?, &turn.workspace.library);
-    let inferred = catalog.contact(&library.read_scope("", &dialogue.scope)?.scopes, turn.today);
+    let (public, catalog) = (turn.snapshot.public(), turn.snapshot.public().catalog());
+    let inferred = catalog.contact(&public.read_scope("", &dialogue.scope).scopes, turn.today);
     let own = turn.workspace.assistant.contact.as_ref().map(|contact| contact.get().as_str());
     let contact = own.or(inferred).map(markdown::escape).unwrap_or_default();
     turn.record.dialogue.escalation = Some(reason);

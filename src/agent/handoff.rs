@@ -14,6 +14,8 @@ pub fn write(turn: &mut ActiveTurn) -> Result<()> {
         .map(|id| turn.memory().transcript(turn.owner(), id))
         .transpose()?;
     let mut turns: Vec<Turn> = saved.into_iter().flatten().map(|saved| saved.turn).collect();
+    turns.retain(|old| turn.session.viewer.audience().may_see(old.restriction));
+    turn.restrict(turns.iter().filter_map(|old| old.restriction).max());
     for old in turns.iter_mut().filter(|old| old.dialogue.is_inferred) {
         let hazard = safety::hazard_in(turn.workspace, &old.question);
         old.dialogue.hazard = hazard.map(|hazard| hazard.sign.to_owned());

@@ -6,8 +6,11 @@
 use anyhow::Result;
 
 use super::citations::without_citations;
+use super::session::Session;
+use crate::audience::Restriction;
 use crate::llm::Message;
-use crate::memory::Recent;
+use crate::memory::{Memory, Recent, SavedTurn, TurnId};
+use crate::search::Snapshot;
 use crate::settings::MemorySettings;
 use crate::settings::resources::Resources;
 use crate::text;
@@ -15,6 +18,29 @@ use crate::turn::{Engine, Intent, Turn};
 
 /// An earlier message is cut to this, so that one long paste does not weigh on every request.
 const MESSAGE_CHARS: usize = 2000;
+
+/// The earlier turns that a session's next turn may read.
+pub fn visible_to(session: &Session, memory: &Memory, snapshot: &Snapshot) -> Result<Recent> {
+    let stored = session.conversation.filter(|_| session.given_history.is_none());
+    let mut recent =
+        stored.map(|id| memory.recent(&session.owner, id)).transpose()?.unwrap_or_default();
+    recent.saved.retain(|saved| Some(saved.id) != session.replacing);
+    let given = session.given_history.iter().flatten().cloned();
+    recent.saved.extend(given.map(|turn| SavedTurn { id: TurnId::default(), turn }));
+    update_restrictions(&mut recent.saved, snapshot)?;
+    recent.saved.retain(|saved| session.viewer.audience().may_see(saved.turn.restriction));
+    Ok(recent)
+}
+
+/// A source may have been restricted since its turn cited it.
+pub fn update_restrictions(saved: &mut [SavedTurn], snapshot: &Snapshot) -> Result<()> {
+    for SavedTurn { turn, .. } in saved {
+        for source in &turn.sources {
+            turn.restriction = turn.restriction.max(snapshot.restriction_of(&source.passage)?);
+        }
+    }
+    Ok(())
+}
 
 pub struct History {
     pub summary: String,
@@ -69,7 +95,13 @@ impl History {
             .collect();
         let is_greeting =
             |turn: &Turn| turn.is(&Intent::CHAT) && text::char_count(&turn.question) <= 4;
-        for point in self.turns.drain(..turn_count).filter(|turn| !is_greeting(turn)).map(said) {
+        // Any later turn may read a summary, whoever it is for.
+        for point in self
+            .turns
+            .drain(..turn_count)
+            .filter(|turn| !is_greeting(turn) && turn.restriction.is_none())
+            .map(said)
+        {
             if !points.contains(&point) {
                 points.push(point);
             }
@@ -79,6 +111,13 @@ impl History {
             points.remove(1);
         }
         self.summary = text::excerpt(&points.join(SEPARATOR), self.summary_chars);
+    }
+
+    /// The turns that a provider may be sent.
+    pub fn sendable(&self) -> impl Iterator<Item = &Turn> {
+        self.turns
+            .iter()
+            .filter(|turn| !turn.restriction.is_some_and(Restriction::is_about_a_person))
     }
 
     pub fn messages(
@@ -94,7 +133,7 @@ impl History {
             system +=
                 &resources.prompt("prompts/earlier.txt", &[("summary", self.summary.clone())])?;
         }
-        let exchanges = self.turns.iter().flat_map(|turn| {
+        let exchanges = self.sendable().flat_map(|turn| {
             let reasoning = text::first_chars(
                 &turn.reasoning,
                 if turn.engine == *engine { MESSAGE_CHARS } else { 0 },
@@ -119,6 +158,6 @@ impl History {
                 text::excerpt(&turn.reply, reply_chars)
             )
         };
-        self.turns.iter().map(line).collect()
+        self.sendable().map(line).collect()
     }
 }

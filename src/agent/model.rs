@@ -6,6 +6,7 @@ use super::active::ActiveTurn;
 use super::citations::CitationFilter;
 use crate::llm::{Chat, Ending, Message, Prompt, Reply, ToolSpec};
 use crate::net::{Failure, Fault};
+use crate::passage::Hit;
 use crate::turn::{Event, Mode, Outcome};
 
 /// Calls that a model may make in one turn, refused ones included. Searches by code are free.
@@ -61,21 +62,28 @@ async fn ask_once(turn: &mut ActiveTurn<'_>, chat: &Chat, request: &Request) -> 
     // The hook that logs before each model call.
     tracing::info!(model = chat.model.name, mode = ?turn.record.mode, messages = prompt.messages.len(), "calling the model");
 
-    let mut filter = CitationFilter::new(turn.record.sources.len());
+    // The model may repeat anything that it is sent.
+    turn.restrict(turn.history.sendable().filter_map(|earlier| earlier.restriction).max());
+    let mut filter = CitationFilter::new(turn.retrieved.len());
+    let number_of =
+        |source: &Hit| turn.retrieved.iter().position(|hit| hit == source).map_or(0, |at| at + 1);
+    filter.cited = turn.record.sources.iter().map(number_of).collect();
     let mut shown = String::new();
-    let mut show = |turn: &mut ActiveTurn, words: String, cited: Vec<usize>| {
+    let mut show = |turn: &mut ActiveTurn, words: String, cited: &[usize]| {
         if request.is_shown && !words.is_empty() {
+            for number in &cited[turn.record.sources.len()..] {
+                turn.cite(&turn.retrieved[number - 1].passage.clone());
+            }
             turn.write(&words, shown.is_empty());
-            cited.into_iter().for_each(|number| turn.record.dialogue.give(number));
         }
         shown += &words;
     };
     let mut relay = |event| match event {
-        Event::Text(words) => show(turn, filter.push(&words), filter.take_cited()),
+        Event::Text(words) => show(turn, filter.push(&words), &filter.cited),
         other => turn.emit(other),
     };
     let reply = chat.stream(&prompt, &mut relay).await;
-    show(turn, filter.finish(), Vec::new());
+    show(turn, filter.finish(), &filter.cited);
     let reply = Reply { text: shown, ..reply? };
     if reply.ending != Ending::Complete {
         turn.record.outcome = Outcome::Truncated;

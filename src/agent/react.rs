@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::active::ActiveTurn;
-use super::consult;
 use super::model::{self, MAX_TOOL_CALLS, Request};
 use super::route::Route;
 use super::skill::Skill;
 use super::tool::{self, AnyTool};
+use super::{consult, search};
 use crate::llm::{Call, Chat, Message, ToolSpec};
 use crate::passage::Confidence;
 use crate::text::locale;
@@ -127,7 +127,8 @@ async fn search_first(
             turn.record.engine = Engine::Builtin;
             Ok(None)
         }
-        Ok(advice) if advice.findings.confidence == Confidence::Found => {
+        Ok(mut advice) if advice.findings.confidence == Confidence::Found => {
+            search::hand_to_model(turn, &mut advice.findings);
             consult::show(turn, route, advice)
                 .0
                 .prompt(turn, "prompts/searched.txt", &message)

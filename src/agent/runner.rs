@@ -19,10 +19,12 @@ use super::skill::Skill;
 use super::tool::AnyTool;
 use super::workspace::Workspace;
 use super::{consult, direct, escalation, safety, summary};
+use crate::audience::Restriction;
 use crate::memory::TurnId;
 use crate::models;
 use crate::net::Failure;
 use crate::progress::{OnProgress, Progress};
+use crate::search::Snapshot;
 use crate::settings::Routing;
 use crate::text::{self, locale, markdown};
 use crate::turn::{self, Engine, Event, Intent, Listener, Outcome, Turn};
@@ -101,7 +103,8 @@ impl Agent {
         let held_key = question != task.question;
         let mut record = Turn { question, engine: session.engine(), ..Turn::default() };
         let work = async {
-            let mut turn = ActiveTurn::begin(&self.workspace, session, &mut record, listener)?;
+            let mut turn =
+                ActiveTurn::begin(&self.workspace, session, &mut record, listener).await?;
             match task.intent.clone() {
                 Some(intent) => self.obey(&mut turn, intent).await,
                 None if held_key => self.answer_beside_key(&mut turn).await,
@@ -150,6 +153,16 @@ impl Agent {
             *answer = format!("{}\n{answer}", markdown::to_plain(hazard.advice));
         }
         consult::conclude_models_reply(turn, &route);
+        // A scope may be known from internal entries alone, and be named without any of them being cited.
+        let (all, public) = (turn.snapshot.catalog(), turn.snapshot.public().catalog());
+        let is_internal = |name: &String| public.scopes.iter().all(|scope| scope.name != *name);
+        if all
+            .names(&all.spellings.named_in(&turn.record.reply))
+            .iter()
+            .any(|name| is_internal(name) && !turn.record.dialogue.choices.is_empty())
+        {
+            turn.restrict(Some(Restriction::Internal));
+        }
         escalation::conclude(turn)
     }
 
@@ -179,17 +192,17 @@ impl Agent {
     async fn route(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<Route> {
         let (agent, record, earlier, today) =
             (self.clone(), turn.record.clone(), turn.history.turns.clone(), turn.today);
-        let read = move |workspace: &Workspace| {
-            agent.router.route(workspace, &agent.skills, &record, &earlier, today)
+        let read = move |workspace: &Workspace, snapshot: &Snapshot| {
+            agent.router.route(workspace, snapshot, &agent.skills, &record, &earlier, today)
         };
         let mut route = turn.blocking(read).await?;
         for skill in &self.skills {
             skill.listen(turn, &mut route).await?;
         }
-        let (library, request) = (&self.workspace.library, &route.inquiry.request);
-        turn.record.dialogue.scope = library
-            .catalog()?
-            .names(&library.read_scope(&request.question, &request.scope)?.scopes);
+        let (snapshot, request) = (&turn.snapshot, &route.inquiry.request);
+        turn.record.dialogue.scope = snapshot
+            .catalog()
+            .names(&snapshot.read_scope(&request.question, &request.scope).scopes);
         turn.record.dialogue.is_pick = route.inquiry.is_pick;
         let query = (route.intent == Intent::SEARCH).then(|| route.query());
         turn.record.dialogue.topic.clone_from(&query);

@@ -1,4 +1,4 @@
-//! The search tool, whose passages join the turn's numbered sources.
+//! The search tool, whose passages are numbered for the rest of the turn.
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -9,8 +9,9 @@ use serde_json::json;
 use super::active::ActiveTurn;
 use super::model;
 use super::tool::{self, Running, Tool};
+use super::workspace::Workspace;
 use crate::passage::{Confidence, Passage};
-use crate::search::{Findings, Request};
+use crate::search::{Findings, Request, Snapshot};
 use crate::turn::{Event, Mode, ToolOutcome};
 
 pub(super) const NAME: &str = "rag_summarize";
@@ -26,8 +27,8 @@ pub struct Arguments {
 pub struct Searched {
     query: String,
     pub confidence: Confidence,
-    /// Best first, each with the number to cite it by.
-    pub passages: Vec<(usize, Passage)>,
+    /// Best first.
+    pub passages: Vec<Passage>,
     /// Its `result` is the same, as a model reads it.
     outcome: ToolOutcome,
 }
@@ -46,8 +47,10 @@ impl Tool for Search {
         turn: &mut ActiveTurn<'_>,
         Arguments { query }: Arguments,
     ) -> Result<Searched> {
-        let findings = silently(turn, Request::new(&query)).await?;
-        Ok(add_sources(turn, query, findings))
+        let mut findings =
+            silently(turn, Request::new(&query), turn.record.mode == Mode::Report).await?;
+        hand_to_model(turn, &mut findings);
+        Ok(retrieve(turn, query, findings))
     }
 
     fn is_offered_in(&self, _: Mode) -> bool {
@@ -79,8 +82,8 @@ impl Searched {
     }
 }
 
-/// A search that code starts, which gives passages only if it is at least this sure. It shows as the
-/// same tool.
+/// A search for advice that a customer will read, which gives passages only if it is at least this
+/// sure. It shows as the same tool.
 pub async fn run(
     turn: &mut ActiveTurn<'_>,
     request: Request,
@@ -88,32 +91,49 @@ pub async fn run(
 ) -> Result<Searched> {
     let query = request.question.clone();
     let running = Running::start(turn, NAME, &json!({"query": query}));
-    let searched = silently(turn, request).await.map(|mut found| {
+    let searched = silently(turn, request, true).await.map(|mut found| {
         found.hits.retain(|_| found.confidence >= least);
-        add_sources(turn, query, found)
+        retrieve(turn, query, found)
     });
     running.finish(turn, searched.as_ref().map_or_else(tool::failure, |s| s.outcome.clone()));
     searched
 }
 
 /// A search that leaves no trace in the turn.
-async fn silently(turn: &mut ActiveTurn<'_>, mut request: Request) -> Result<Findings> {
+async fn silently(
+    turn: &mut ActiveTurn<'_>,
+    mut request: Request,
+    is_public: bool,
+) -> Result<Findings> {
     // A document needs one passage for each point that it makes.
     request.k = (turn.record.mode == Mode::Report).then_some(1);
     request.scope.clone_from(&turn.record.dialogue.scope);
-    turn.blocking(move |workspace| workspace.search(request)).await
+    let search = move |workspace: &Workspace, snapshot: &Snapshot| match is_public {
+        true => workspace.search(&snapshot.public(), request),
+        false => workspace.search(snapshot, request),
+    };
+    turn.blocking(search).await
+}
+
+/// No provider gets a passage about a person. The rest restrict the reply, whether it cites them or not.
+pub(super) fn hand_to_model(turn: &mut ActiveTurn, findings: &mut Findings) {
+    if findings.hits.first().is_some_and(|best| best.passage.is_about_a_person()) {
+        findings.confidence = Confidence::None;
+    }
+    findings.hits.retain(|hit| !hit.passage.is_about_a_person());
+    turn.restrict(findings.hits.iter().filter_map(|hit| hit.passage.restriction).max());
 }
 
 /// Shows a search that has already been made.
 pub(super) fn show(turn: &mut ActiveTurn, query: &str, findings: Findings) -> Searched {
     let running = Running::start(turn, NAME, &json!({"query": query}));
-    let searched = add_sources(turn, query.to_owned(), findings);
+    let searched = retrieve(turn, query.to_owned(), findings);
     running.finish(turn, searched.outcome.clone());
     searched
 }
 
 /// A passage keeps its number for the whole turn, however often it is found.
-fn add_sources(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
+fn retrieve(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
     let Findings { confidence, mut hits, timings_ms, warnings, scope, reading, .. } = findings;
     warnings.into_iter().for_each(|warning| turn.notify(warning));
     let ranks = hits.iter().map(|hit| (hit.passage.citation(), hit.stages)).collect();
@@ -121,30 +141,21 @@ fn add_sources(turn: &mut ActiveTurn, query: String, findings: Findings) -> Sear
     if confidence == Confidence::None && turn.record.mode == Mode::Report {
         hits.clear();
     }
-    let mut sources = turn.record.sources.clone();
-    let mut passages = Vec::new();
+    let (mut passages, mut numbered) = (Vec::new(), String::new());
     for hit in hits {
-        let known = sources.iter().position(|source| source.passage == hit.passage);
-        passages.push((known.unwrap_or(sources.len()) + 1, hit.passage.clone()));
-        sources.extend(known.is_none().then_some(hit));
+        let known = turn.retrieved.iter().position(|earlier| earlier.passage == hit.passage);
+        numbered +=
+            &format!("\n\n{}", hit.passage.numbered(known.unwrap_or(turn.retrieved.len()) + 1));
+        passages.push(hit.passage.clone());
+        turn.retrieved.extend(known.is_none().then_some(hit));
     }
-    turn.emit(Event::Sources {
-        hits: sources,
-        confidence: confidence.max(turn.record.confidence.unwrap_or(confidence)),
-    });
-
-    let numbered =
-        passages.iter().map(|(number, passage)| format!("\n\n{}", passage.numbered(*number)));
+    turn.emit(Event::Searched(confidence.max(turn.record.confidence.unwrap_or(confidence))));
     let scope = (!scope.is_empty()).then(|| format!("\nscope: {}", scope.join(", ")));
     let within: String =
         scope.into_iter().chain(reading.year.map(|year| format!("\nedition: {year}"))).collect();
     let outcome = ToolOutcome {
         ok: true,
-        result: format!(
-            "confidence: {}{within}{}",
-            confidence.name(),
-            numbered.collect::<String>()
-        ),
+        result: format!("confidence: {}{within}{numbered}", confidence.name()),
         milliseconds: timings_ms.total as u64,
         ranks,
         timings: Some(timings_ms),

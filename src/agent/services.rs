@@ -20,7 +20,7 @@ pub struct Services {
     pub models: Arc<Models>,
     pub memory: Memory,
     /// More searches at once than this would only take more memory.
-    pub(super) slow_work: Arc<Semaphore>,
+    slow_work: Arc<Semaphore>,
     summaries: Mutex<Summaries>,
 }
 
@@ -30,6 +30,19 @@ impl Services {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let slow_work = Arc::new(Semaphore::new(cores + 2));
         Ok(Self { settings, http, models, memory, slow_work, summaries: Mutex::default() })
+    }
+
+    /// Runs slow work where it holds up no other task.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let permit = self.slow_work.clone().acquire_owned().await?;
+        tokio::task::spawn_blocking(move || {
+            let _held = permit;
+            work()
+        })
+        .await?
     }
 
     /// The summaries being written, at most one for each conversation.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
+use crate::audience::Viewer;
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Owner, TurnId};
 use crate::turn::{Engine, Intent, Turn};
@@ -13,6 +14,7 @@ use crate::turn::{Engine, Intent, Turn};
 #[derive(Clone)]
 pub struct Session {
     pub owner: Owner,
+    pub viewer: Viewer,
     /// `None` until the first turn of a new conversation is saved.
     pub conversation: Option<ConversationId>,
     /// `None` is the built-in engine.

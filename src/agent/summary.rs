@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::history::History;
+use super::history::{self, History};
 use super::session::Session;
 use super::workspace::Workspace;
+use crate::audience::Viewer;
 use crate::llm::Message;
 use crate::memory::ConversationId;
 use crate::text;
@@ -46,9 +47,15 @@ async fn summarize(
     else {
         return Ok(false);
     };
-    let mut history = History::new(older, limits);
+    let library = workspace.library.clone();
+    let without_restricted = move || {
+        history::update_restrictions(&mut older.saved, &library.snapshot(Viewer::Staff)?)?;
+        older.saved.retain(|saved| saved.turn.restriction.is_none());
+        Ok(older)
+    };
+    let mut history = History::new(workspace.services.blocking(without_restricted).await?, limits);
     let mut summary = None;
-    if let Some(chat) = &session.chat {
+    if let Some(chat) = session.chat.as_ref().filter(|_| !history.turns.is_empty()) {
         let values = [
             ("limit", limits.summary_chars.to_string()),
             ("summary", history.summary.clone()),

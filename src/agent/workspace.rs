@@ -8,14 +8,14 @@ use anyhow::Result;
 use super::services::Services;
 use super::words::Words;
 use crate::answer::{self, Advisor};
-use crate::search::{Findings, Library, Request};
+use crate::search::{Findings, Library, Request, Snapshot};
 use crate::settings::Assistant;
 use crate::settings::resources::Resources;
 
 pub struct Workspace {
     pub services: Arc<Services>,
     pub assistant: Assistant,
-    pub library: Library,
+    pub library: Arc<Library>,
     pub(super) words: Words,
     answer_words: answer::Words,
     past_searches: OnceLock<Mutex<HashMap<String, Findings>>>,
@@ -37,8 +37,8 @@ impl Workspace {
         })
     }
 
-    pub fn advisor(&self) -> Advisor<'_> {
-        Advisor { library: &self.library, words: &self.answer_words }
+    pub fn advisor<'a>(&'a self, snapshot: &'a Snapshot) -> Advisor<'a> {
+        Advisor { snapshot, words: &self.answer_words }
     }
 
     pub fn is_small_talk(&self, message: &str) -> bool {
@@ -54,12 +54,12 @@ impl Workspace {
         self.past_searches.get_or_init(Mutex::default);
     }
 
-    pub(super) fn search(&self, request: Request) -> Result<Findings> {
+    pub(super) fn search(&self, snapshot: &Snapshot, request: Request) -> Result<Findings> {
         let past = || self.past_searches.get()?.lock().ok();
         if let Some(findings) = past().and_then(|past| past.get(&request.question).cloned()) {
             return Ok(findings);
         }
-        let findings = self.library.search(&request)?;
+        let findings = snapshot.search(&request)?;
         past().map(|mut past| past.insert(request.question, findings.clone()));
         Ok(findings)
     }

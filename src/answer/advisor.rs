@@ -9,14 +9,14 @@ use super::questions;
 use super::statement::Speaker;
 use super::words::Words;
 use crate::passage::{Confidence, Hit, Passage, Stages};
-use crate::search::{Findings, Library, Request};
+use crate::search::{Findings, Request, Snapshot};
 use crate::text;
 
 /// To be read as a follow-up, this much of a message that does not say so must be in the answer.
 const OWN_SHARE: f32 = 0.5;
 
 pub struct Advisor<'a> {
-    pub library: &'a Library,
+    pub snapshot: &'a Snapshot,
     pub words: &'a Words,
 }
 
@@ -39,11 +39,11 @@ impl Advisor<'_> {
 
     /// Of running text, it prefers the sentences that have not been `told`.
     fn beyond(&self, request: &Request, told: &[String]) -> Result<Advice> {
-        let mut findings = self.library.search(request)?;
+        let mut findings = self.snapshot.search(request)?;
         let topic = format!("{} {}", request.context, request.question).trim().to_owned();
         let is_found = findings.confidence == Confidence::Found;
         let is_promising =
-            findings.evidence.is_some_and(|evidence| self.library.is_promising(evidence));
+            findings.evidence.is_some_and(|evidence| self.snapshot.library.is_promising(evidence));
         let decided =
             (is_found || is_promising).then(|| self.speaker(&findings, &topic, told).decide());
         let decision = match decided {
@@ -64,7 +64,7 @@ impl Advisor<'_> {
         question: &'s str,
         told: &'s [String],
     ) -> Speaker<'s> {
-        Speaker { library: self.library, words: self.words, findings, question, told }
+        Speaker { snapshot: self.snapshot, words: self.words, findings, question, told }
     }
 
     /// A message that is about nothing before it. It may hold two questions.
@@ -75,9 +75,9 @@ impl Advisor<'_> {
         let Some([first, second]) = halves else { return self.once(&request) };
         // A scope that is named anywhere in the message holds for both, unless one has its own.
         let scope = self
-            .library
-            .catalog()?
-            .names(&self.library.read_scope(&request.question, &request.scope)?.scopes);
+            .snapshot
+            .catalog()
+            .names(&self.snapshot.read_scope(&request.question, &request.scope).scopes);
         let half = |question: &str, context: &str| {
             self.once(&Request {
                 question: question.to_owned(),
@@ -230,7 +230,7 @@ impl Advisor<'_> {
             ..request.clone()
         };
         if tried.is_some() {
-            let findings = self.library.search(&Request {
+            let findings = self.snapshot.search(&Request {
                 only: tried,
                 except: Vec::new(),
                 ..topic.clone()

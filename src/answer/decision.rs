@@ -53,4 +53,6 @@ pub struct Statement {
     pub source: Passage,
     /// Whether it is better shown as its source writes it, because that holds code.
     pub is_code: bool,
+    /// What its source says beside it for staff. A customer's is empty.
+    pub remarks: Vec<String>,
 }

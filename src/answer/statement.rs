@@ -7,7 +7,7 @@ use super::words::Words;
 use super::{cells, sentences};
 use crate::knowledge::catalog::ScopeId;
 use crate::knowledge::{Entry, Part, Shape};
-use crate::search::{Candidate, Findings, Library};
+use crate::search::{Candidate, Findings, Snapshot};
 use crate::text::range::Range;
 use crate::text::{self, day, locale};
 
@@ -23,7 +23,7 @@ const MAX_LISTED_ROWS: usize = 10;
 const WHOLE_ANSWER_CHARS: usize = 300;
 
 pub struct Speaker<'a> {
-    pub library: &'a Library,
+    pub snapshot: &'a Snapshot,
     pub words: &'a Words,
     pub findings: &'a Findings,
     pub question: &'a str,
@@ -167,6 +167,7 @@ impl Speaker<'_> {
             parts,
             is_code: source.text.contains("```"),
             source,
+            remarks: candidate.entry.remarks.clone(),
         }
     }
 
@@ -212,11 +213,11 @@ impl Speaker<'_> {
                 candidate.parts[*at].part.text
             ))
         });
-        let reranker = self
-            .library
-            .models
-            .reranker()
-            .filter(|_| ranked.len() > 2 && candidate.entry.shape != Shape::Record);
+        let reranker = self.snapshot.library.models.reranker().filter(|_| {
+            ranked.len() > 2
+                && candidate.entry.shape != Shape::Record
+                && !candidate.entry.passage.is_about_a_person()
+        });
         let logits = reranker
             .and_then(|reranker| {
                 reranker.score(&self.findings.model_query, &read.collect::<Vec<_>>()).ok()
@@ -265,7 +266,7 @@ impl Speaker<'_> {
             .chain(near)
             .filter(|id| !excluded.contains(id))
             .collect();
-        let entries = ids.into_iter().filter_map(|id| Some((id, self.library.entry(id).ok()??)));
+        let entries = ids.into_iter().filter_map(|id| Some((id, self.snapshot.entry(id).ok()??)));
         let scopes = |id: u64| {
             catalog.labels(id).iter().copied().filter(move |label| catalog.are_alike(*label, like))
         };
@@ -302,7 +303,7 @@ impl Speaker<'_> {
                 .catalog
                 .twins(best.id)
                 .into_iter()
-                .filter_map(|id| self.library.entry(id).ok()?)
+                .filter_map(|id| self.snapshot.entry(id).ok()?)
                 .collect(),
             _ => self
                 .findings
@@ -325,7 +326,7 @@ impl Speaker<'_> {
             let parts: Vec<String> = row.parts().into_iter().map(|part| part.text).collect();
             let text = self
                 .dated(best, cells::worded(&row, &Vec::from_iter(0..row.value_fields().count())));
-            Statement { text, parts, source: row.passage, is_code: false }
+            Statement { text, parts, source: row.passage, is_code: false, remarks: row.remarks }
         };
         rows.sort_by_key(|row| row.passage.place);
         rows.into_iter().map(statement).collect()

@@ -1,20 +1,23 @@
 //! One running copy of the program: its settings, models and user database.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
 use tokio::runtime::Handle;
 
 use super::desk::Desk;
+use super::identity::Registry;
 use crate::agent::Services;
+use crate::audience::Audience;
 use crate::export;
 use crate::llm::Chat;
 use crate::memory::Memory;
 use crate::models::Models;
 use crate::net::http::Http;
 use crate::passage::Passage;
-use crate::search::{Library, Surroundings};
+use crate::search::{self, Library, Surroundings};
 use crate::settings::{Assistant, Settings};
 use crate::turn::Document;
 use crate::user::UserId;
@@ -25,6 +28,8 @@ pub struct Application {
     pub(super) models: Arc<Models>,
     /// Opened on first use: a search has no business with the users' database.
     services: OnceLock<Arc<Services>>,
+    /// By each folder's assistant, its desk's name and what to tell the user about that.
+    identities: Mutex<HashMap<String, (String, Option<String>)>>,
 }
 
 impl Application {
@@ -32,24 +37,26 @@ impl Application {
     pub fn open(settings: Settings, runtime: Handle) -> Result<Self> {
         let (http, settings) = (Http::new(settings.general.network, runtime), Arc::new(settings));
         let models = Arc::new(Models::new(settings.clone(), http.clone()));
-        Ok(Self { settings, http, models, services: OnceLock::new() })
+        Ok(Self { settings, http, models, services: OnceLock::new(), identities: Mutex::default() })
     }
 
     /// What the user should read at each start.
     pub fn notices(&self) -> Vec<String> {
+        let identity = self.identify(&self.settings.assistant).ok().and_then(|(_, notice)| notice);
         let loss = Memory::loss_notice(&self.settings.folders.data);
-        self.settings.notices.iter().cloned().chain(loss).collect()
+        self.settings.notices.iter().cloned().chain(loss).chain(identity).collect()
     }
 
     /// The documents of the assistant that was started with.
-    pub fn library(&self) -> Result<Library> {
-        Library::open(&self.settings, &self.settings.assistant, self.models.clone())
+    pub fn library(&self) -> Result<Arc<Library>> {
+        self.library_named(&self.settings.assistant.name)
     }
 
     /// A passage is shown alone if its file has changed since.
     pub fn surroundings(&self, assistant: &str, passage: &Passage) -> Result<Surroundings> {
-        let assistant = self.settings.assistant_named(assistant)?;
-        Library::open(&self.settings, &assistant, self.models.clone())?.surroundings(passage)
+        self.library_named(assistant)?
+            .snapshot(self.settings.viewer(Audience::Staff, None))?
+            .surroundings(passage)
     }
 
     /// The assistant that was started with.
@@ -58,7 +65,13 @@ impl Application {
     }
 
     pub fn desk_named(&self, name: &str) -> Result<Desk> {
-        Desk::open(self.services()?.clone(), self.settings.assistant_named(name)?)
+        let (services, assistant) =
+            (self.services()?.clone(), self.settings.assistant_named(name)?);
+        Desk::open(services, Assistant { desk: self.identify(&assistant)?.0, ..assistant })
+    }
+
+    pub fn registry(&self) -> Result<Registry<'_>> {
+        Ok(Registry { settings: &self.settings, memory: &self.services()?.memory })
     }
 
     /// A provider's chat model; `None` is the built-in engine.
@@ -74,18 +87,8 @@ impl Application {
     /// Removes a user from every assistant, with all that was learned from their messages.
     pub fn erase(&self, user: &UserId) -> Result<()> {
         let memory = &self.services()?.memory;
-        let taught = memory.taught_by(user)?;
         let erased = memory.erase(user);
-        for name in taught {
-            // A folder that has gone cannot be synced, and its index is of no more use.
-            let library = self.settings.assistant_named(&name).and_then(|assistant| {
-                Library::open(&self.settings, &assistant, self.models.clone())
-            });
-            library
-                .and_then(|library| library.refresh())
-                .unwrap_or_else(|_| Library::remove_indexes(&self.settings, &name));
-        }
-        erased
+        erased.and(search::scrub_indexes(&self.settings, memory, |name| self.library_named(name)))
     }
 
     /// Saves to the path typed, else to the working directory, else, if that holds the documents, to the data folder.
@@ -117,6 +120,30 @@ impl Application {
         if let Some(services) = self.services.get() {
             services.finish_summaries().await;
         }
+    }
+
+    fn library_named(&self, name: &str) -> Result<Arc<Library>> {
+        let assistant = self.settings.assistant_named(name)?;
+        // A search goes on without a users' database that cannot be read, and so with no desk's lessons.
+        let desk = self.identify(&assistant).map_or_else(|_| format!("{name}#0"), |(desk, _)| desk);
+        Library::open(&self.settings, &Assistant { desk, ..assistant }, self.models.clone())
+    }
+
+    fn identify(&self, assistant: &Assistant) -> Result<(String, Option<String>)> {
+        let mut identities = self.identities.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = identities.get(&assistant.name) {
+            return Ok(known.clone());
+        }
+        let memory = assistant
+            .is_folder
+            .then(|| Memory::open_existing(&self.settings.folders.data))
+            .transpose()?
+            .flatten();
+        let identity = match &memory {
+            Some(memory) => Registry { settings: &self.settings, memory }.identify(assistant)?,
+            None => (assistant.name.clone(), None),
+        };
+        Ok(identities.entry(assistant.name.clone()).or_insert(identity).clone())
     }
 
     pub(super) fn services(&self) -> Result<&Arc<Services>> {

@@ -1,11 +1,12 @@
 //! Tries each part for real, and says how to mend what fails.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
 use super::application::Application;
 use crate::agent::{AnyTool, GetCurrentMonth};
+use crate::audience::Viewer;
 use crate::llm::{Chat, Message, Prompt, ToolSpec};
 use crate::models::Models;
 use crate::progress::{OnProgress, Progress};
@@ -27,7 +28,13 @@ pub fn check_up(application: &Application, progress: OnProgress, report: Report)
     match application.library() {
         Ok(library) => {
             report(t!("doctor.index"), check_index(&library, progress))?;
-            report(t!("doctor.inferred"), library.inferences().map(|lines| lines.join("\n")))?;
+            report(
+                t!("doctor.inferred"),
+                library
+                    .snapshot(Viewer::Staff)
+                    .and_then(|snapshot| snapshot.inferences())
+                    .map(|lines| lines.join("\n")),
+            )?;
         }
         Err(error) => report(t!("doctor.index"), Err(error))?,
     }
@@ -124,10 +131,12 @@ fn check_models(models: &Models, show: OnProgress) -> Result<String> {
     ))
 }
 
-fn check_index(library: &Library, progress: OnProgress) -> Result<String> {
-    let inventory = library.sync_text(IfBusy::Wait, progress)?.unwrap_or_default();
-    let embedded = library.sync_vectors(IfBusy::Wait, progress)?;
-    library.search(&Request { method: Method::Hybrid, ..Request::new("测试") })?;
+fn check_index(library: &Arc<Library>, progress: OnProgress) -> Result<String> {
+    let inventory = library.refresh(progress)?;
+    let embedded = inventory.embedded_count + library.catch_up_vectors(IfBusy::Wait, progress)?;
+    library
+        .snapshot(Viewer::Staff)?
+        .search(&Request { method: Method::Hybrid, ..Request::new("测试") })?;
     ensure!(inventory.problems().is_empty(), inventory.problems().join("\n"));
     Ok(t!(
         "index.summary",

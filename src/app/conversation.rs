@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::profile::{Profile, Profiles};
 use super::teaching::Teacher;
 use crate::agent::{Agent, Confirmation, Session, Task};
+use crate::audience::Viewer;
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Listing, Memory, Owner, SavedTurn};
 use crate::turn::{Engine, Listener, Outcome, Turn};
@@ -21,8 +22,6 @@ pub struct Conversation {
     session: Session,
     /// The turn that was shown last, if it was saved.
     last_turn: Option<SavedTurn>,
-    /// Whether the desk itself is typing, so that its picks can be learned.
-    is_trusted: bool,
 }
 
 /// What is stored about a user.
@@ -45,23 +44,24 @@ pub enum Retried {
 }
 
 impl Conversation {
-    pub(super) fn latest(agent: Arc<Agent>, user: UserId, chat: Option<Arc<Chat>>) -> Result<Self> {
-        let owner = Owner { user, assistant: agent.workspace.assistant.name.clone() };
+    pub(super) fn latest(
+        agent: Arc<Agent>,
+        user: UserId,
+        viewer: Viewer,
+        chat: Option<Arc<Chat>>,
+    ) -> Result<Self> {
+        let owner = Owner { user, assistant: agent.workspace.assistant.desk.clone() };
         let conversation = agent.workspace.services.memory.latest_conversation(&owner)?;
         let session = Session {
             owner,
+            viewer,
             conversation,
             chat,
             replacing: None,
             given_history: None,
             confirmer: None,
         };
-        Ok(Self { agent, session, last_turn: None, is_trusted: false })
-    }
-
-    /// For the person at the terminal. Anyone else's pick is only a suggestion among the gaps.
-    pub fn at_terminal(self) -> Self {
-        Self { is_trusted: true, ..self }
+        Ok(Self { agent, session, last_turn: None })
     }
 
     /// Without this, a tool that needs a person's leave is refused.
@@ -103,11 +103,12 @@ impl Conversation {
 
     /// Every turn so far, to be shown. The last of them can then be retried or disliked.
     pub fn load(&mut self) -> Result<Vec<Turn>> {
-        let saved = self
+        let mut saved = self
             .id()
             .map(|id| self.memory().transcript(&self.session.owner, id))
             .transpose()?
             .unwrap_or_default();
+        saved.retain(|saved| self.session.viewer.audience().may_see(saved.turn.restriction));
         self.last_turn = saved.last().cloned();
         Ok(saved.into_iter().map(|saved| saved.turn).collect())
     }
@@ -121,7 +122,8 @@ impl Conversation {
     ) -> Turn {
         let (mut turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
         self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
-        if self.is_trusted
+        // A customer's pick is only a suggestion among the gaps.
+        if self.session.viewer == Viewer::Staff
             && turn.dialogue.is_pick
             && let Err(error) = self.learn_pick(&turn).await
         {
@@ -135,7 +137,7 @@ impl Conversation {
             return Ok(());
         };
         let (agent, user) = (self.agent.clone(), self.user().clone());
-        let learn = move || Teacher(&agent).learn_pick(&question, hit.passage, &user);
+        let learn = move || Teacher::new(&agent).learn_pick(&question, hit.passage, &user);
         tokio::task::spawn_blocking(learn).await?
     }
 
@@ -180,7 +182,7 @@ impl Conversation {
 
     /// This user's conversations with this assistant in which some message holds `containing`.
     pub fn list(&self, containing: &str) -> Result<Vec<Listing>> {
-        self.memory().conversations(&self.session.owner, containing)
+        self.memory().conversations(&self.session.owner, self.session.viewer.audience(), containing)
     }
 
     pub fn delete(&self, id: ConversationId) -> Result<()> {

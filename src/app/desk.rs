@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use super::conversation::Conversation;
 use super::teaching::Teacher;
 use crate::agent::{Agent, Services, Workspace};
+use crate::audience::{Audience, Viewer};
 use crate::llm::Chat;
 use crate::progress::OnProgress;
-use crate::search::{IfBusy, Library, Method};
+use crate::search::{IfBusy, Library, Method, Snapshot};
 use crate::settings::Assistant;
 use crate::skills::usage::{Overview, Usage};
 use crate::skills::{self, REPORT};
@@ -32,12 +33,12 @@ impl Desk {
         &self.0.workspace.assistant
     }
 
-    pub fn library(&self) -> &Library {
+    pub fn library(&self) -> &Arc<Library> {
         &self.0.workspace.library
     }
 
     pub fn teacher(&self) -> Teacher<'_> {
-        Teacher(&self.0)
+        Teacher::new(&self.0)
     }
 
     pub fn writes_reports(&self) -> bool {
@@ -52,27 +53,43 @@ impl Desk {
     }
 
     /// Continues the user's latest conversation.
-    pub fn conversation(&self, user: UserId, chat: Option<Arc<Chat>>) -> Result<Conversation> {
-        Conversation::latest(self.0.clone(), user, chat)
+    /// The viewer is whom the answers are for, and need not be the user.
+    pub fn conversation(
+        &self,
+        user: UserId,
+        viewer: Viewer,
+        chat: Option<Arc<Chat>>,
+    ) -> Result<Conversation> {
+        Conversation::latest(self.0.clone(), user, viewer, chat)
+    }
+
+    /// The viewer of a front end whose audience is `default` unless `--audience` says otherwise.
+    pub fn viewer(&self, default: Audience, named: Option<&UserId>) -> Viewer {
+        self.0.workspace.services.settings.viewer(default, named)
     }
 
     /// An exchange that is known only by its words, as a turn that a follow-up can continue.
-    pub fn turn_from(&self, question: &str, reply: &str, scope: &[String]) -> Result<Turn> {
+    pub fn turn_from(
+        &self,
+        snapshot: &Snapshot,
+        question: &str,
+        reply: &str,
+        scope: &[String],
+    ) -> Turn {
         let question = &self.0.workspace.services.settings.without_keys(question);
-        let scope =
-            self.library().catalog()?.names(&self.library().read_scope(question, scope)?.scopes);
+        let scope = snapshot.catalog().names(&snapshot.read_scope(question, scope).scopes);
         let is_search = !self.0.workspace.is_small_talk(question);
         let query = is_search.then(|| question.to_owned());
         let dialogue = Dialogue { topic: query.clone(), scope, ..Dialogue::default() };
         let (question, reply) = (question.to_owned(), reply.to_owned());
-        Ok(Turn {
+        Turn {
             question,
             reply,
             intent: Some(if is_search { Intent::SEARCH } else { Intent::CHAT }),
             query,
             dialogue,
             ..Turn::default()
-        })
+        }
     }
 
     pub fn overview(&self, month: Option<Month>) -> Result<Overview> {

@@ -5,6 +5,7 @@ mod checkup;
 mod conversation;
 mod desk;
 mod gaps;
+mod identity;
 mod indexer;
 pub mod logging;
 mod profile;
@@ -27,7 +28,9 @@ pub use crate::export::{Folder, Format, save_as, transcript};
 pub use crate::knowledge::{Format as DocumentFormat, serve_if_child};
 pub use crate::llm::Chat;
 pub use crate::memory::{ConversationId, Lesson, Listing, Target};
-pub use crate::search::{Findings, IfBusy, Library, Method, Request, Surroundings, evaluation};
+pub use crate::search::{
+    Findings, IfBusy, Library, Method, Request, Snapshot, Surroundings, evaluation,
+};
 pub use crate::skills::report_task;
 pub use crate::skills::tutor::{Change, Mastery, quiz_task};
 

@@ -1,5 +1,8 @@
 //! What a desk learns: typed answers, more wordings for its entries, and the gaps that call for them.
 
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
 use anyhow::{Result, bail, ensure};
 use jiff::ToSpan;
 use jiff::tz::TimeZone;
@@ -8,12 +11,13 @@ use super::gaps::{self, Group};
 use super::stats::Stats;
 use crate::agent::Agent;
 use crate::answer::{Decision, Inquiry};
+use crate::audience::{Audience, Viewer};
 use crate::export;
 use crate::knowledge::Entry;
 use crate::memory::{Anchor, Lesson, Memory, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
 use crate::progress::{OnProgress, Stage};
-use crate::search::{Library, Method, Request};
+use crate::search::{InForce, Library, Request, Snapshot};
 use crate::text::{self, day, locale};
 use crate::turn;
 use crate::user::UserId;
@@ -35,9 +39,17 @@ pub enum Verdict {
     Dismiss,
 }
 
-pub struct Teacher<'a>(pub(super) &'a Agent);
+pub struct Teacher<'a> {
+    agent: &'a Agent,
+    /// Each entry in force after its text as a phrase is looked for in it, read once for a batch of lessons.
+    entries: OnceLock<Vec<(String, Passage)>>,
+}
 
-impl Teacher<'_> {
+impl<'a> Teacher<'a> {
+    pub(super) fn new(agent: &'a Agent) -> Self {
+        Self { agent, entries: OnceLock::new() }
+    }
+
     /// Stores it. A search knows it after the next sync, or after [`Self::apply`].
     pub fn answer(&self, question: &str, answer: &str) -> Result<()> {
         self.store(question, typed(answer)?, None)
@@ -46,10 +58,10 @@ impl Teacher<'_> {
     /// Adds a wording to the one entry that holds the phrase, and returns that entry.
     pub fn source(&self, question: &str, phrase: &str) -> Result<Passage> {
         turn::check_message(phrase)?;
-        let passage = match &self.library().holding(phrase)?[..] {
+        let passage = match self.holding(phrase)?[..] {
             [only] => only.clone(),
             [] => bail!(t!("teach.no_entry", phrase = phrase)),
-            several => {
+            ref several => {
                 let listed = several.iter().take(LISTED_MATCHES).map(|passage| {
                     format!("\n  {}  {}", passage.citation(), text::excerpt(passage.title(), 40))
                 });
@@ -67,6 +79,30 @@ impl Teacher<'_> {
             None,
         )?;
         Ok(passage)
+    }
+
+    /// The entries in force that hold a phrase, whatever its case, width or spacing.
+    fn holding(&self, phrase: &str) -> Result<Vec<&Passage>> {
+        if self.entries.get().is_none() {
+            let passages = self
+                .library()
+                .snapshot(Viewer::Staff)?
+                .entries_in_force()?
+                .into_iter()
+                .map(|found| found.entry.passage);
+            self.entries.get_or_init(|| {
+                passages.map(|passage| (text::squeeze(&passage.text), passage)).collect()
+            });
+        }
+        let phrase = text::squeeze(phrase);
+        Ok(self
+            .entries
+            .get()
+            .into_iter()
+            .flatten()
+            .filter(|(text, _)| text.contains(&phrase))
+            .map(|(_, passage)| passage)
+            .collect())
     }
 
     /// Unlike a verdict on a gap, a pick in passing never replaces an answer that was typed.
@@ -93,47 +129,51 @@ impl Teacher<'_> {
     }
 
     pub fn forget(&self, question: &str) -> Result<bool> {
-        self.memory().forget(self.name(), question)
+        self.memory().forget(self.desk(), question)
     }
 
     pub fn apply(&self) -> Result<()> {
-        self.library().refresh()
+        self.library().refresh(&|_| {}).map(drop)
     }
 
     pub fn lessons(&self) -> Result<Vec<Lesson>> {
-        self.memory().lessons(self.name())
+        self.memory().lessons(self.desk())
     }
 
-    /// An FAQ sheet that `--docs` reads back. A wording gets its entry's text as its answer.
+    /// An FAQ sheet that `--docs` reads back, and so holds only what customers may read. A wording gets
+    /// its entry's text as its answer, if that entry is public and in force.
     pub fn sheet(&self) -> Result<Vec<u8>> {
-        let catalog = self.library().catalog()?;
+        let entries = self.library().snapshot(Viewer::Customer(None))?.entries_in_force()?;
+        let by_wording: HashMap<&String, &InForce> = entries
+            .iter()
+            .flat_map(|found| found.entry.taught.iter().map(move |wording| (wording, found)))
+            .collect();
         let row = |Lesson { question, target, .. }| match target {
-            Target::Answer(answer) => Ok([question, answer, String::new(), String::new()]),
-            Target::Entry(Anchor { passage, .. }) => {
-                let request = Request { method: Method::Keyword, ..Request::new(&question) };
-                let mut candidates = self.library().search(&request)?.candidates.into_iter();
-                Ok(match candidates.find(|candidate| candidate.entry.taught.contains(&question)) {
-                    Some(now) => [
-                        question,
-                        now.entry.body(),
-                        locale::list(catalog.names(catalog.labels(now.id))),
-                        now.entry.passage.citation(),
-                    ],
-                    None => {
-                        [question, passage.body().to_owned(), String::new(), passage.citation()]
-                    }
-                })
+            Target::Answer(answer) => {
+                Some([question, answer, String::new(), String::new(), String::new()])
+            }
+            Target::Entry(_) => {
+                let InForce { entry, scopes } = by_wording.get(&question)?;
+                let last_day = entry.validity().1.map(|day| day.to_string()).unwrap_or_default();
+                Some([
+                    question,
+                    entry.body(),
+                    locale::list(scopes),
+                    entry.passage.citation(),
+                    last_day,
+                ])
             }
         };
         let header =
-            ["teach.question", "teach.answer", "teach.scope", "teach.source"].map(|key| t!(key));
-        let rows = [Ok(header)].into_iter().chain(self.lessons()?.into_iter().map(row));
-        export::csv(rows.collect::<Result<Vec<_>>>()?)
+            ["teach.question", "teach.answer", "teach.scope", "teach.source", "teach.valid_until"]
+                .map(|key| t!(key));
+        let lessons = self.lessons()?.into_iter().filter(|lesson| lesson.writer.is_none());
+        export::csv([header].into_iter().chain(lessons.filter_map(row)))
     }
 
     /// The most frequent first. One that the documents have since come to answer is left out.
     pub fn gaps(&self, progress: OnProgress) -> Result<Vec<Group>> {
-        let mut groups = gaps::group(self.memory().gaps(self.name())?, self.library())?;
+        let mut groups = gaps::group(self.memory().gaps(self.desk())?, self.library())?;
         let changed_at = self.library().changed_at()?;
         let is_stale = |group: &Group| {
             group.disliked == 0
@@ -146,7 +186,7 @@ impl Teacher<'_> {
             let inquiry =
                 Inquiry { request: Request::new(&groups[*at].questions[0]), ..Inquiry::default() };
             if matches!(
-                self.0.workspace.advisor().advise(&inquiry)?.decision,
+                self.agent.workspace.advisor(&self.askers_view()?).advise(&inquiry)?.decision,
                 Decision::Answer(_) | Decision::Ask(_)
             ) {
                 groups.remove(*at);
@@ -156,13 +196,14 @@ impl Teacher<'_> {
     }
 
     pub fn has_gaps(&self) -> Result<bool> {
-        Ok(!self.memory().gaps(self.name())?.is_empty())
+        Ok(!self.memory().gaps(self.desk())?.is_empty())
     }
 
     /// What users picked, and then what a search finds.
     pub fn closest(&self, gap: &Group) -> Result<Vec<Passage>> {
-        let findings =
-            self.library().search(&Request { k: Some(5), ..Request::new(&gap.questions[0]) })?;
+        let findings = self
+            .askers_view()?
+            .search(&Request { k: Some(5), ..Request::new(&gap.questions[0]) })?;
         let others = findings
             .hits
             .into_iter()
@@ -178,7 +219,7 @@ impl Teacher<'_> {
                 return gap
                     .questions
                     .iter()
-                    .try_for_each(|question| self.memory().dismiss(self.name(), question));
+                    .try_for_each(|question| self.memory().dismiss(self.desk(), question));
             }
             Verdict::Link(passage) => passage.clone(),
             Verdict::Answer { question, answer } => {
@@ -199,7 +240,7 @@ impl Teacher<'_> {
         let today = day::today();
         let first_day = today.saturating_sub((i32::from(days) - 1).days());
         let since = TimeZone::system().to_timestamp(first_day.into())?;
-        Ok(Stats::of(self.memory().questions(self.name(), since)?, today))
+        Ok(Stats::of(self.memory().questions(self.desk(), since)?, today))
     }
 
     fn store(&self, question: &str, target: Target, writer: Option<&UserId>) -> Result<()> {
@@ -210,19 +251,25 @@ impl Teacher<'_> {
             count <= MAX_QUESTION_CHARS,
             t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
         );
-        self.memory().teach(self.name(), &Lesson { question, target, writer: writer.cloned() })
+        self.memory().teach(self.desk(), &Lesson { question, target, writer: writer.cloned() })
     }
 
-    fn name(&self) -> &str {
-        &self.0.workspace.assistant.name
+    /// An entry that customers cannot get closes none of their gaps.
+    fn askers_view(&self) -> Result<Snapshot> {
+        self.library()
+            .snapshot(self.agent.workspace.services.settings.viewer(Audience::Customer, None))
     }
 
-    fn library(&self) -> &Library {
-        &self.0.workspace.library
+    fn desk(&self) -> &str {
+        &self.agent.workspace.assistant.desk
+    }
+
+    fn library(&self) -> &Arc<Library> {
+        &self.agent.workspace.library
     }
 
     fn memory(&self) -> &Memory {
-        &self.0.workspace.services.memory
+        &self.agent.workspace.services.memory
     }
 }
 

@@ -1,9 +1,12 @@
 //! Whole turns, over a real index and database, with providers on loopback.
 
+mod audiences;
 mod builtin;
 mod conduct;
 mod failures;
 mod figures;
+mod identity;
+mod lessons;
 mod memory;
 mod react;
 mod study;
@@ -12,6 +15,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
+use crate::audience::{Audience, Viewer};
 use crate::settings::{Environment, Flags, Settings};
 use crate::testing::{Home, MANUAL, RUNTIME, Server, no_notices};
 use crate::turn::{Engine, Event, Outcome, Turn};
@@ -19,9 +23,10 @@ use crate::turn::{Engine, Event, Outcome, Turn};
 /// An assistant that searches by keyword, and one user talking to it.
 struct Seat {
     application: Application,
+    desk: Desk,
     conversation: Conversation,
     weather: Server,
-    _home: Home,
+    home: Home,
 }
 
 impl Seat {
@@ -41,10 +46,22 @@ impl Seat {
         settings.weather.base_url = Some(weather.url.parse().unwrap());
         let application = Application::open(settings, RUNTIME.handle().clone()).unwrap();
         let desk = application.desk().unwrap();
-        desk.library().sync_text(IfBusy::Wait, &no_notices).unwrap();
-        let conversation =
-            desk.conversation("1001".parse().unwrap(), application.chosen_chat().unwrap()).unwrap();
-        Self { application, conversation, weather, _home: home }
+        desk.library().sync(IfBusy::Wait, &no_notices).unwrap();
+        let conversation = desk
+            .conversation(
+                "1001".parse().unwrap(),
+                Viewer::Staff,
+                application.chosen_chat().unwrap(),
+            )
+            .unwrap();
+        Self { application, desk, conversation, weather, home }
+    }
+
+    /// Continues as another user, or for another audience.
+    fn sit(&mut self, user: &str, audience: Audience) {
+        let user = user.parse().unwrap();
+        let viewer = self.desk.viewer(audience, Some(&user));
+        self.conversation = self.desk.conversation(user, viewer, self.conversation.chat()).unwrap();
     }
 
     fn ask(&mut self, message: &str) -> Turn {

@@ -100,6 +100,12 @@ pub enum EngineCommand {
         #[arg(long)]
         json: bool,
     },
+    /// List the folders that have been used as desks, or say which desk this folder is
+    Desks {
+        /// Make the --docs folder the desk with this number
+        #[arg(long = "use", value_name = "N")]
+        chosen: Option<i64>,
+    },
     /// Copy the users' database, with all that was taught, to a file
     Backup { file: PathBuf },
     /// Replace the users' database with a backup, keeping the one that it replaces

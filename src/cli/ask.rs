@@ -14,6 +14,7 @@ use super::arguments::Ask;
 use super::context::{Context, Status, conclude};
 use super::{console, lines};
 use crate::app::{Confirmation, Conversation, Task};
+use crate::audience::Audience;
 use crate::turn::{Engine, Event, Outcome, Reply, Turn};
 use crate::user::UserId;
 
@@ -27,8 +28,13 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
     let (app, desk) = (&context.app, context.app.desk()?);
     let chat = app.chosen_chat()?;
     console::with_progress(|progress| desk.warm_up(progress))?;
-    let open = |user: UserId| {
-        let mut conversation = desk.conversation(user, chat.clone())?;
+    // What a program passes on is a customer's message.
+    let audience =
+        if options.jsonl || options.text == ["-"] { Audience::Customer } else { Audience::Staff };
+    let open = |named: Option<&UserId>| {
+        let user = named.unwrap_or(&app.settings.user).clone();
+        let mut conversation =
+            desk.conversation(user, desk.viewer(audience, named), chat.clone())?;
         if options.new {
             conversation.switch_to(None);
         }
@@ -38,10 +44,10 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
     let status = if options.jsonl {
         let mut conversations = HashMap::new();
         let answer = |Line { user_id, message }| {
-            let user = user_id.unwrap_or_else(|| app.settings.user.clone());
-            let conversation = match conversations.entry(user.clone()) {
+            let named = user_id.or_else(|| app.settings.named_user().cloned());
+            let conversation = match conversations.entry(named.clone()) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(open(user)?),
+                Entry::Vacant(new) => new.insert(open(named.as_ref())?),
             };
             let (task, cancel) = (Task::message(&message), CancellationToken::new());
             Ok(to_json(context.runtime.block_on(conversation.send(&task, &cancel, &mut |_| {}))))
@@ -52,7 +58,7 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
             to_json(Turn { outcome, error, engine, ..Turn::default() })
         })
     } else {
-        let mut conversation = open(app.settings.user.clone())?.at_terminal();
+        let mut conversation = open(None)?;
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             conversation = conversation.confirming_by(confirm);
         }

@@ -8,6 +8,7 @@ use tokio::runtime::Runtime;
 
 use super::console;
 use crate::app::{Application, Conversation, IfBusy, Library, Method, logging};
+use crate::audience::{Audience, Viewer};
 use crate::passage::Confidence;
 use crate::settings::{Flags, Settings};
 use crate::turn::{Intent, Turn};
@@ -40,10 +41,15 @@ impl Context {
     }
 
     /// The documents, synced, with the models that `method` needs.
-    pub fn library_for(&self, method: Method) -> Result<Library> {
+    pub fn library_for(&self, method: Method) -> Result<Arc<Library>> {
         let library = self.app.library()?;
         console::with_progress(|progress| library.prepare(method, IfBusy::Proceed, progress))?;
         Ok(library)
+    }
+
+    /// For a command that staff run.
+    pub fn viewer(&self) -> Viewer {
+        self.app.settings.viewer(Audience::Staff, None)
     }
 
     pub fn check_output(&self, path: &Path) -> Result<()> {
@@ -52,12 +58,15 @@ impl Context {
 
     /// The user's latest conversation, to be looked at.
     pub fn conversation(&self) -> Result<Conversation> {
-        self.app.desk()?.conversation(self.app.settings.user.clone(), None)
+        self.app.desk()?.conversation(self.app.settings.user.clone(), self.viewer(), None)
     }
 }
 
 /// Tells what the reply itself does not, and gives the turn's exit status.
 pub fn conclude(turn: &Turn) -> Status {
+    if turn.is_staff_only() {
+        console::tell(&t!("turn.staff_only"));
+    }
     turn.notices.iter().for_each(|notice| console::tell(notice));
     if let Some(problem) = turn.problem() {
         console::tell(&format!("zhisao: {problem}"));

@@ -24,16 +24,30 @@ pub fn index(context: &Context) -> Result<Status> {
     for (file, findings) in library.table_findings()? {
         findings.omissions(&file).iter().try_for_each(|omission| console::line(omission))?;
     }
+    inventory.restrictions.iter().try_for_each(|restriction| console::line(restriction))?;
+    inventory
+        .unmatched_paths
+        .iter()
+        .for_each(|path| console::tell(&t!("index.no_such_path", path = path)));
     Ok(if inventory.skipped.is_empty() { Status::Done } else { Status::Lacking })
 }
 
 pub fn show(context: &Context, file: &Path) -> Result<Status> {
     let contents = context.app.library()?.read_file(file)?;
-    for (number, entry) in (1..).zip(&contents.entries) {
+    let viewer = context.viewer();
+    for (number, entry) in
+        (1..).zip(contents.entries.iter().filter_map(|entry| entry.clone().seen_by(&viewer)))
+    {
         let passage = &entry.passage;
         let mut lines = vec![format!("[{number}] {}", passage.citation())];
         lines.extend(
             (!passage.headings.is_empty()).then(|| format!("({})", passage.headings.join(" > "))),
+        );
+        lines.extend(
+            passage
+                .restriction
+                .filter(|own| own.is_staff_only())
+                .map(|_| format!("⚠ {}", t!("turn.staff_only"))),
         );
         lines.extend(passage.text.lines().map(str::to_owned));
         if let [_, similar @ ..] = &entry.wordings[..]
@@ -43,7 +57,15 @@ pub fn show(context: &Context, file: &Path) -> Result<Status> {
         }
         console::line(&(lines.join("\n    ") + "\n"))?;
     }
-    let omissions = contents.findings.omissions(&file.display().to_string());
+    let (name, config) = (
+        contents
+            .entries
+            .first()
+            .map_or(file.display().to_string(), |first| first.passage.file.clone()),
+        context.app.settings.assistant.corrections_file(),
+    );
+    let mut omissions = contents.findings.omissions(&name);
+    omissions.extend(contents.findings.restriction(&name, config));
     let blank = contents.entries.is_empty().then(|| t!("left_out.blank"));
     omissions
         .iter()

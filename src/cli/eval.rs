@@ -34,7 +34,15 @@ pub fn run(context: &Context, options: &Eval) -> Result<Status> {
     let scores = console::with_progress(|progress| {
         methods
             .iter()
-            .map(|method| evaluation::evaluate(&library, &questions, *method, k, progress))
+            .map(|method| {
+                evaluation::evaluate(
+                    &library.snapshot(context.viewer())?,
+                    &questions,
+                    *method,
+                    k,
+                    progress,
+                )
+            })
             .collect::<Result<Vec<_>>>()
     })?;
     if options.json {

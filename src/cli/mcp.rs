@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::console;
 use super::context::{Context, Status};
 use crate::app::{self, Conversation, Desk, IfBusy, Method, Request};
+use crate::audience::{Audience, Viewer};
 use crate::progress::Progress;
 use crate::settings::Retrieval;
 
@@ -38,20 +39,27 @@ struct ReportArguments {
 
 struct Server {
     desk: Desk,
+    viewer: Viewer,
     /// Of the user that the server was started for. A client cannot name another.
     conversation: Conversation,
 }
 
 pub fn run(context: &Context) -> Result<Status> {
     let (app, desk) = (&context.app, context.app.desk()?);
-    let conversation = desk.conversation(app.settings.user.clone(), app.chosen_chat()?)?;
+    let viewer = desk.viewer(Audience::Customer, None);
+    let conversation =
+        desk.conversation(app.settings.user.clone(), viewer.clone(), app.chosen_chat()?)?;
     // Clients give up on a slow handshake, so models load meanwhile.
     let warming = desk.clone();
     std::thread::spawn(move || {
         warming.library().prepare(Method::Rerank, IfBusy::Wait, &tell_notices)
     });
     context.runtime.block_on(async {
-        Server { desk, conversation }.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Server { desk, viewer, conversation }
+            .serve(rmcp::transport::stdio())
+            .await?
+            .waiting()
+            .await?;
         Ok(Status::Done)
     })
 }
@@ -80,9 +88,9 @@ impl Server {
             t!("config.out_of_range", key = "k", value = k.unwrap_or(0), low = 1, high = limit)
         );
         self.sync().await?;
-        let desk = self.desk.clone();
+        let (desk, viewer) = (self.desk.clone(), self.viewer.clone());
         let findings = tokio::task::spawn_blocking(move || {
-            desk.library().search(&Request { k, files, ..Request::new(query) })
+            desk.library().snapshot(viewer)?.search(&Request { k, files, ..Request::new(query) })
         })
         .await??;
         let passages: Vec<_> = findings.hits.iter().map(|hit| &hit.passage).collect();

@@ -4,6 +4,7 @@ mod arguments;
 mod ask;
 mod console;
 mod context;
+mod desks;
 mod doctor;
 mod documents;
 mod eval;
@@ -94,7 +95,11 @@ fn dispatch(flags: &Flags, command: Option<Command>) -> Result<Status> {
 }
 
 fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> {
-    context.app.notices().iter().for_each(|notice| console::tell(notice));
+    // These two are what the notices ask for.
+    if !matches!(command, EngineCommand::Restore { .. } | EngineCommand::Desks { chosen: Some(_) })
+    {
+        context.app.notices().iter().for_each(|notice| console::tell(notice));
+    }
     match command {
         EngineCommand::Ask(options) => ask::run(context, &options),
         EngineCommand::Search(options) => search::run(context, &options),
@@ -107,6 +112,7 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Gaps { json } => review::gaps(context, json),
         EngineCommand::Teach(options) => teach::run(context, options),
         EngineCommand::Stats { days, json } => review::stats(context, days, json),
+        EngineCommand::Desks { chosen } => desks::run(context, chosen),
         EngineCommand::Backup { file } => users::backup(context, &file),
         EngineCommand::Restore { file } => users::restore(context, &file),
         EngineCommand::Eval(options) => eval::run(context, &options),

@@ -7,6 +7,7 @@ use super::arguments::Report;
 use super::console;
 use super::context::{Context, Status, conclude};
 use crate::app::{self, Folder, Format};
+use crate::audience::Audience;
 use crate::files;
 use crate::progress::{Progress, Stage};
 use crate::turn::Turn;
@@ -24,7 +25,11 @@ pub fn run(context: &Context, options: &Report) -> Result<Status> {
     ensure!(!options.all || !users.is_empty(), t!("report.nobody"));
     console::with_progress(|progress| desk.warm_up(progress))?;
     let write = |user: &UserId| {
-        let conversation = desk.conversation(user.clone(), chat.clone())?;
+        let conversation = desk.conversation(
+            user.clone(),
+            desk.viewer(Audience::Staff, options.all.then_some(user)),
+            chat.clone(),
+        )?;
         let (task, cancel) = (app::report_task(options.month), CancellationToken::new());
         anyhow::Ok(context.runtime.block_on(conversation.send_aside(&task, &cancel)))
     };

@@ -19,7 +19,7 @@ struct Line {
 pub fn run(context: &Context, options: &Search) -> Result<Status> {
     let library = context.library_for(options.method)?;
     let search = |question| {
-        library.search(&Request {
+        library.snapshot(context.viewer())?.search(&Request {
             question,
             method: options.method,
             k: options.k,
@@ -72,6 +72,12 @@ fn describe(findings: &Findings, explain: bool) -> String {
     }
     for (number, hit) in (1..).zip(&findings.hits) {
         lines.push(format!("\n[{number}] {}  {:.2}", hit.passage.citation(), hit.score));
+        lines.extend(
+            hit.passage
+                .restriction
+                .filter(|own| own.is_staff_only())
+                .map(|_| format!("    ⚠ {}", t!("turn.staff_only"))),
+        );
         lines.extend(explain.then(|| format!("    ({})", hit.stages.explain())));
         lines.extend(hit.passage.text.lines().map(|line| format!("    {line}")));
     }

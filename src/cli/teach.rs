@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::arguments::Teach;
 use super::context::{Context, Status};
 use super::{console, lines};
-use crate::app::{IfBusy, Lesson, Method, Target, Teacher};
+use crate::app::{Lesson, Target, Teacher};
 use crate::{files, text};
 
 #[derive(Deserialize)]
@@ -23,9 +23,8 @@ pub fn run(context: &Context, options: Teach) -> Result<Status> {
     if options.list {
         return list(&teacher.lessons()?);
     }
-    console::with_progress(|progress| {
-        desk.library().prepare(Method::Keyword, IfBusy::Wait, progress)
-    })?;
+    let inventory = console::with_progress(|progress| desk.library().refresh(progress))?;
+    inventory.warning().inspect(|warning| console::tell(warning));
     let mut status = Status::Done;
     if let Some(path) = options.export {
         ensure!(

@@ -62,8 +62,16 @@ pub fn transcript(assistant_title: &str, user: &UserId, turns: &[Turn], today: D
     for turn in turns {
         let question: Vec<String> =
             turn.question.lines().map(|line| format!("> {}", markdown::escape(line))).collect();
-        markdown +=
-            &format!("\n---\n\n{}\n\n{}\n", question.join("  \n"), markdown::defuse(turn.text()));
+        let label = if turn.is_staff_only() {
+            format!("**{}**\n\n", t!("turn.staff_only"))
+        } else {
+            String::new()
+        };
+        markdown += &format!(
+            "\n---\n\n{}\n\n{label}{}\n",
+            question.join("  \n"),
+            markdown::defuse(turn.text())
+        );
         if let Some(error) = &turn.error {
             markdown += &format!("\n*{}*\n", markdown::escape(error));
         }

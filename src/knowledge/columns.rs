@@ -33,14 +33,19 @@ impl Columns {
     pub fn load(resources: &Resources, corrections: &Inferences) -> Result<Self> {
         let named = corrections.columns.iter();
         let own: IndexMap<String, Role> = named
-            .flat_map(|(role, names)| names.iter().map(|name| (folded(name), *role)))
+            .flat_map(|(role, names)| names.iter().map(|name| (header_name(name), *role)))
             .collect();
         let recipe = blake3::hash(format!("{own:?}{}", resources.text(FILE)?).as_bytes());
         Ok(Self { own, recipe: recipe.to_hex()[..12].to_owned(), ..resources.yaml(FILE)? })
     }
 
+    /// The role that the desk has given a column.
+    pub fn corrected(&self, name: &str) -> Option<Role> {
+        self.own.get(&header_name(name)).copied()
+    }
+
     pub fn role_of(&self, name: &str) -> Role {
-        let whole = folded(name);
+        let whole = header_name(name);
         if let Some(role) = self.own.get(&whole) {
             return *role;
         }
@@ -60,18 +65,18 @@ impl Columns {
     }
 
     pub fn names_people(&self, name: &str) -> bool {
-        self.people.are_in(&folded(name))
+        self.people.are_in(&header_name(name))
     }
 
     /// `name` is that of a status column; under `停用`, a yes is what switches a row off.
     pub fn is_switched_off(&self, name: &str, value: &str) -> bool {
-        let says_off = |text: &str| self.switched_off.are_in(&folded(text));
+        let says_off = |text: &str| self.switched_off.are_in(&header_name(text));
         !value.is_empty() && says_off(value) != says_off(name)
     }
 }
 
 /// Also takes `similarQuestions` and `valid_until` apart, and joins Chinese that a cell wrapped.
-fn folded(name: &str) -> String {
+pub fn header_name(name: &str) -> String {
     let spaced = regex!("([a-z])([A-Z])").replace_all(name, "$1 $2").replace('_', " ");
     text::close_gaps(&text::one_line(&text::fold(&spaced)))
         .trim_start_matches(['*', ' '])

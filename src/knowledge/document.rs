@@ -28,6 +28,12 @@ impl From<Vec<Block>> for Document {
 pub struct Block {
     pub kind: Kind,
     pub place: Place,
+    /// The words by which it is marked as internal.
+    #[serde(skip)]
+    pub mark: Option<String>,
+    /// The remarks for staff that were taken out of it, or that followed it.
+    #[serde(skip)]
+    pub remarks: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -50,13 +56,15 @@ pub enum Kind {
         language: String,
         text: String,
     },
+    /// A running header, a footer or a watermark. It is no entry, but may mark the file as internal.
+    Margin(String),
 }
 
 pub const BULLET: &str = "-";
 
 impl Kind {
     pub fn at(self, place: Place) -> Block {
-        Block { kind: self, place }
+        Block { kind: self, place, mark: None, remarks: Vec::new() }
     }
 
     /// Holds a block of any format to the limit on columns, and removes what a terminal would act on.
@@ -70,7 +78,8 @@ impl Kind {
             Self::Heading { text, .. }
             | Self::Paragraph(text)
             | Self::Item { text, .. }
-            | Self::Code { text, .. } => clean(text),
+            | Self::Code { text, .. }
+            | Self::Margin(text) => clean(text),
 
             Self::Table(table) => {
                 for row in &mut table.rows {
@@ -87,11 +96,17 @@ impl Kind {
         match self {
             Self::Heading { text, .. } | Self::Code { text, .. } => text.clone(),
             Self::Paragraph(text) => without_bold(text),
+            Self::Margin(_) => String::new(),
             Self::Item { marker, text, .. } => format!("{marker} {}", without_bold(text)),
             Self::Table(table) => {
                 table.rows.iter().map(|row| row.distinct().join(" ")).collect::<Vec<_>>().join("\n")
             }
         }
+    }
+
+    /// `None` for a table, whose private columns have yet to be found.
+    pub fn plain_if_prose(&self) -> Option<String> {
+        (!matches!(self, Self::Table(_))).then(|| self.plain())
     }
 
     pub fn markdown(&self) -> String {
@@ -105,7 +120,7 @@ impl Kind {
                 let gap = if marker.ends_with(['、', '）', '．']) { "" } else { " " };
                 format!("{}{marker}{gap}{text}", "   ".repeat(usize::from(*depth)))
             }
-            Self::Table(_) => self.plain(),
+            Self::Table(_) | Self::Margin(_) => self.plain(),
             Self::Code { language, text } => {
                 let fence = if text.contains("```") { "`````" } else { "```" };
                 format!("{fence}{language}\n{}\n{fence}", text.trim_end())

@@ -1,12 +1,17 @@
 //! What the index holds: a passage, with the ways of asking for it and the parts that can answer.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::columns;
+use super::ground::Ground;
+use crate::audience::{Restriction, Viewer};
 use crate::passage::{self, Passage};
 use crate::settings::ColumnRole as Role;
-use crate::text;
+use crate::text::{self, personal};
+use crate::user::UserId;
 
 /// A longer entry has its last sentences read as one.
 const MAX_PARTS: usize = 32;
@@ -24,6 +29,12 @@ pub struct Entry {
     pub shape: Shape,
     /// Of a table's row, without its private columns.
     pub fields: Vec<Field>,
+    /// The remarks for staff that were written beside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// Why it is restricted. It is counted when the file is read, and not stored.
+    #[serde(skip)]
+    pub ground: Option<Ground>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
@@ -40,7 +51,7 @@ pub enum Shape {
     WideRow,
     /// A row for one range of amounts, in a short table of them.
     Band,
-    /// A row about one customer, which only its key may find.
+    /// A row about one person or case, which only a number, a name or a contact finds.
     Record,
 }
 
@@ -49,6 +60,30 @@ pub struct Field {
     pub name: String,
     pub value: String,
     pub role: Role,
+    /// In a row about a person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<Attribute>,
+}
+
+/// What a cell says about the person of its row.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+pub enum Attribute {
+    /// The user with this id gets the whole row.
+    MemberNumber,
+    /// Of an order or a ticket. Whoever gives it gets the row's states.
+    CaseNumber,
+    Name,
+    /// A telephone number, a mailbox or an identity number.
+    Contact,
+    /// How the case stands, which identifies no one.
+    State,
+    Detail,
+}
+
+impl Attribute {
+    pub fn finds_row(self) -> bool {
+        !matches!(self, Self::State | Self::Detail)
+    }
 }
 
 impl Field {
@@ -85,16 +120,101 @@ impl Entry {
         }
     }
 
+    /// An entry of its own for the remarks that were written beside this one, so that staff can search them.
+    pub fn of_remarks(&self) -> Self {
+        let headings = self.passage.headings.iter().map(String::as_str).chain(self.lead());
+        let passage = Passage {
+            place: self.passage.place,
+            text: self.remarks.join("\n"),
+            headings: headings.map(str::to_owned).collect(),
+            ..Passage::default()
+        };
+        let mut entry = Self { passage, ..Self::default() };
+        entry.restrict(Ground::Remark);
+        entry
+    }
+
+    /// Of two restrictions the stronger holds. A row that is internal is not even its own member's.
+    pub fn restrict(&mut self, ground: Ground) {
+        if !matches!(ground, Ground::People(_)) {
+            let attributes = self.fields.iter_mut().filter_map(|field| field.attribute.as_mut());
+            for number in attributes.filter(|attribute| {
+                matches!(attribute, Attribute::MemberNumber | Attribute::CaseNumber)
+            }) {
+                *number = Attribute::Contact;
+            }
+        }
+        if self.passage.restriction < Some(ground.restriction()) {
+            (self.passage.restriction, self.ground) = (Some(ground.restriction()), Some(ground));
+        }
+    }
+
+    /// What this viewer may have of it. Every entry that leaves the index passes through here.
+    pub fn seen_by(mut self, viewer: &Viewer) -> Option<Self> {
+        let Viewer::Customer(user) = viewer else { return Some(self) };
+        self.remarks.clear();
+        if self.passage.restriction.is_none() {
+            return Some(self);
+        }
+        if !user.as_ref().is_some_and(|user| self.is_owned_by(user)) {
+            self.with(Attribute::CaseNumber).next()?;
+            let names: Vec<String> =
+                self.with(Attribute::Name).map(|name| name.value.clone()).collect();
+            self.fields.retain(|field| match field.attribute {
+                Some(Attribute::CaseNumber) => true,
+                // "Signed for by" a name is a state too.
+                Some(Attribute::State) => {
+                    !personal::has_contact(&text::normalize(&field.value))
+                        && !names.iter().any(|name| field.value.contains(name))
+                }
+                _ => false,
+            });
+            self.wordings.clear();
+            self.passage.headings.clear();
+        }
+        for field in &mut self.fields {
+            field.role = match (field.attribute, field.role) {
+                (Some(Attribute::CaseNumber), Role::Serial) => Role::RecordKey,
+                (_, role @ (Role::RecordKey | Role::Label)) => role,
+                _ => Role::Value,
+            };
+        }
+        (self.shape, self.passage.restriction) = (Shape::Record, Some(Restriction::Own));
+        self.taught.clear();
+        self.write_out();
+        Some(self)
+    }
+
+    pub fn is_owned_by(&self, user: &UserId) -> bool {
+        self.with(Attribute::MemberNumber)
+            .any(|number| UserId::from_cell(&number.value).is_ok_and(|member| member == *user))
+    }
+
+    fn with(&self, attribute: Attribute) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |field| field.attribute == Some(attribute))
+    }
+
+    /// Makes a row's text of its cells.
+    pub(super) fn write_out(&mut self) {
+        let mut seen = HashSet::new();
+        self.wordings.retain(|wording| seen.insert(wording.clone()));
+        // An FAQ's bookkeeping would only distract a search.
+        let is_shown = |field: &&Field| {
+            self.shape != Shape::Question
+                || field.attribute.is_some()
+                || !matches!(field.role, Role::Serial | Role::Status | Role::ValidFrom)
+        };
+        self.passage.text =
+            self.fields.iter().filter(is_shown).map(Field::labelled).collect::<Vec<_>>().join("；");
+        self.passage.lead = self.wordings.first().cloned();
+    }
+
     pub fn lead(&self) -> Option<&str> {
         self.wordings.first().map(String::as_str)
     }
 
     pub fn all_wordings(&self) -> impl Iterator<Item = &str> {
-        self.wordings
-            .iter()
-            .take(MAX_WORDINGS)
-            .chain(self.taught.iter().rev().take(20))
-            .map(String::as_str)
+        self.wordings.iter().take(MAX_WORDINGS).chain(&self.taught).map(String::as_str)
     }
 
     pub fn values(&self, role: Role) -> impl Iterator<Item = &str> {
@@ -107,10 +227,24 @@ impl Entry {
         (date(Role::ValidFrom, false), date(Role::ValidUntil, true))
     }
 
-    /// Each in its one spelling.
+    /// Its order, member and part numbers, each in its one spelling.
     pub fn keys(&self) -> Vec<String> {
-        let cells = self.values(Role::RecordKey).chain(self.values(Role::PartKey));
-        cells.flat_map(|cell| text::keys(&text::fold(cell))).collect()
+        let is_key = |field: &&Field| {
+            matches!(field.role, Role::RecordKey | Role::PartKey)
+                || matches!(field.attribute, Some(Attribute::MemberNumber | Attribute::CaseNumber))
+        };
+        self.fields
+            .iter()
+            .filter(is_key)
+            .flat_map(|field| text::keys(&text::fold(&field.value)))
+            .collect()
+    }
+
+    /// The names, contacts and numbers by which a row about a person is found, each through [`text::bare`].
+    pub fn handles(&self) -> impl Iterator<Item = String> {
+        let finding =
+            self.fields.iter().filter(|field| field.attribute.is_some_and(Attribute::finds_row));
+        finding.map(|field| text::bare(field.value.trim_end_matches(".0")))
     }
 
     /// The cells that say something about the row's subject.
@@ -224,7 +358,10 @@ impl Entry {
                 .to_owned(),
         };
         let parts: Vec<String> = match self.shape {
-            Shape::Record => return Vec::new(),
+            // An embedder may be a provider's.
+            _ if self.shape == Shape::Record || self.passage.is_about_a_person() => {
+                return Vec::new();
+            }
             Shape::Row | Shape::Band => {
                 vec![self.parts().iter().fold(self.subject(), |text, part| text + " " + &part.text)]
             }

@@ -34,6 +34,9 @@ pub enum Origin {
 pub struct Row {
     pub place: Place,
     pub cells: Vec<Cell>,
+    /// The words by which it is marked as internal.
+    #[serde(skip)]
+    pub mark: Option<String>,
 }
 
 /// A merged cell is repeated in each position that it covers.
@@ -49,6 +52,7 @@ impl Row {
         Self {
             place,
             cells: texts.into_iter().map(|text| Cell { text, ..Cell::default() }).collect(),
+            mark: None,
         }
     }
 
@@ -109,7 +113,7 @@ impl Table {
             cell_count += width;
             check_cell_count(cell_count)?;
             let cells = (0..width).map(|column| placed.remove(&column).unwrap_or_default());
-            table.rows.push(Row { place, cells: cells.collect() });
+            table.rows.push(Row { place, cells: cells.collect(), mark: None });
         }
         Ok(table)
     }

@@ -6,14 +6,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
+use super::audience::{self, Paths, Placement};
 use super::columns::Columns;
 use super::document::Document;
 use super::entry::Entry;
+use super::findings::Findings;
 use super::formats::Format;
 use super::split::{self, Sizes};
-use super::tables::Findings;
 use super::{converter, isolate};
-use crate::settings::{Assistant, Settings};
+use crate::settings::{Inferences, Settings};
 
 /// Larger files are refused unread. A 2,000-page illustrated manual fits.
 pub const MAX_FILE_MEGABYTES: u64 = 200;
@@ -21,6 +22,8 @@ pub const MAX_FILE_MEGABYTES: u64 = 200;
 pub struct Reader {
     sizes: Sizes,
     columns: Columns,
+    audience: audience::Words,
+    pub paths: Paths,
     converters: IndexMap<String, Vec<String>>,
     converter_time: Duration,
     /// Those that this program writes, by their real paths.
@@ -36,14 +39,21 @@ pub struct Contents {
 }
 
 impl Reader {
-    pub fn new(settings: &Settings, assistant: &Assistant) -> Result<Self> {
+    /// `records` is the path of the usage records within the folder, if they lie there.
+    pub fn new(
+        settings: &Settings,
+        corrections: &Inferences,
+        records: Option<String>,
+    ) -> Result<Self> {
         let converters = settings.general.converters.iter();
         Ok(Self {
             sizes: Sizes {
                 passage_chars: settings.retrieval.passage_chars,
                 overlap_chars: settings.retrieval.overlap_chars,
             },
-            columns: Columns::load(&settings.resources, &assistant.corrections)?,
+            columns: Columns::load(&settings.resources, corrections)?,
+            audience: audience::Words::load(&settings.resources)?,
+            paths: Paths::new(corrections, records),
             converters: converters
                 .map(|(extension, words)| {
                     (extension.trim_start_matches('.').to_lowercase(), words.clone())
@@ -60,22 +70,36 @@ impl Reader {
 
     /// Changes when every file would be read differently.
     pub fn recipe(&self) -> String {
-        format!("{} {} {}", self.sizes.passage_chars, self.sizes.overlap_chars, self.columns.recipe)
+        let Sizes { passage_chars, overlap_chars } = self.sizes;
+        format!("{passage_chars} {overlap_chars} {} {}", self.columns.recipe, self.audience.recipe)
     }
 
-    /// Changes when this file would be. `None` if it cannot be read at all.
-    pub fn method(&self, path: &Path) -> Option<String> {
-        let (format, converter) = (Format::of(path), self.converter(path));
-        (format.is_some() || converter.is_some()).then(|| format!("{format:?} {converter:?}"))
+    /// Changes when the file of this name within the folder would be. `None` if it cannot be read at all.
+    pub fn method(&self, name: &str) -> Option<String> {
+        let (format, converter) = (Format::of(Path::new(name)), self.converter(Path::new(name)));
+        (format.is_some() || converter.is_some()).then(|| {
+            format!("{format:?} {converter:?} {:?}", self.paths.placement(name, &self.audience))
+        })
+    }
+
+    /// Whether the file's path alone keeps it for staff.
+    pub fn withholds(&self, name: &str) -> bool {
+        matches!(self.paths.placement(name, &self.audience), Placement::Withheld(_))
     }
 
     /// Fails with an [`std::io::Error`] if a program could not be started, which says nothing
     /// about the file.
-    pub fn read(&self, path: &Path, bytes: Vec<u8>) -> Result<Contents> {
+    pub fn read(&self, name: &str, path: &Path, bytes: Vec<u8>) -> Result<Contents> {
         let format = Format::of(path);
         let Document { mut blocks, warning, .. } = self.document(path, format, bytes)?;
         blocks.iter_mut().try_for_each(|block| block.kind.admit())?;
-        let (entries, findings) = split::split(blocks, self.sizes, &self.columns);
+        let placement = self.paths.placement(name, &self.audience);
+        let audience = (placement != Placement::Published).then_some(&self.audience);
+        let (mut entries, mut findings) = split::split(blocks, self.sizes, &self.columns, audience);
+        if let Placement::Withheld(ground) = placement {
+            entries.iter_mut().for_each(|entry| entry.restrict(ground.clone()));
+        }
+        findings.count_restricted(&entries);
         let may_be_empty = format.is_none_or(Format::is_plain) || findings.switched_off_count > 0;
         ensure!(!entries.is_empty() || may_be_empty, t!("document.empty"));
         Ok(Contents { entries, findings, problem: warning })

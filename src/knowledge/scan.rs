@@ -28,7 +28,8 @@ pub struct FoundFile {
     pub path: PathBuf,
     /// How it is read.
     pub method: String,
-    /// That, with its size and time of change. `None` means that only the contents can tell.
+    pub size: u64,
+    /// Those, with its time of change. `None` means that only the contents can tell.
     pub stamp: Option<String>,
 }
 
@@ -63,7 +64,8 @@ pub fn scan(
             || !is_generated(entry.path()) && own_folders.iter().all(|own| own != entry.path())
     });
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
-    let settled_before = SystemTime::now() - SETTLING_TIME;
+    // A time well ahead is from another machine's clock.
+    let settling = SystemTime::now() - SETTLING_TIME..SystemTime::now() + SETTLING_TIME;
     for entry in walker.build() {
         let (metadata, path) =
             match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
@@ -78,12 +80,12 @@ pub fn scan(
             && !dunce::canonicalize(&path).is_ok_and(|real| real.starts_with(corpus))
         {
             skipped.push(Skipped { file: name, reason: t!("document.outside") });
-        } else if let Some(method) = reader.method(&path).filter(|_| metadata.is_file()) {
-            let changed = metadata.modified().ok().filter(|changed| *changed < settled_before);
+        } else if let Some(method) = reader.method(&name).filter(|_| metadata.is_file()) {
+            let changed = metadata.modified().ok().filter(|changed| !settling.contains(changed));
             let nanoseconds =
                 changed.map(|at| at.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
             let stamp = nanoseconds.map(|at| format!("{method} {} {at}", metadata.len()));
-            found.push(FoundFile { name, path, method, stamp });
+            found.push(FoundFile { name, path, method, size: metadata.len(), stamp });
         } else if metadata.is_file()
             && regex!(r"(?i)\.(wps|et|dps|rtf|odt|odp|epub|pages)$").is_match(&name)
         {
@@ -121,7 +123,7 @@ pub fn left_out(corpus: &Path, reader: &Reader, named: &HashSet<&str>) -> BTreeM
             _ if path.ancestors().take_while(|above| *above != corpus).any(is_generated) => {
                 t!("left_out.generated")
             }
-            _ if reader.method(&path).is_some() || regex!(r"(^|/)\.").is_match(&name) => {
+            _ if reader.method(&name).is_some() || regex!(r"(^|/)\.").is_match(&name) => {
                 t!("left_out.ignored")
             }
             _ => t!("left_out.format"),

@@ -8,11 +8,11 @@ use crate::text;
 /// A longer line that ends in a question mark is prose, not an entry's question.
 const MAX_QUESTION_CHARS: usize = 100;
 /// Below every level that a document marks for itself.
-const BOLD_LEVEL: u8 = 9;
+pub const BOLD_LEVEL: u8 = 9;
 
 pub fn recognise(blocks: Vec<Block>) -> Vec<Block> {
     let mut found = Vec::new();
-    for Block { kind, place } in blocks {
+    for Block { kind, place, .. } in blocks {
         match kind {
             Kind::Paragraph(text) => add_lines(&text, place, None, &mut found),
             Kind::Item { marker, depth, text } => {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::database::{Memory, Owner};
+use crate::audience::Audience;
 use crate::turn::Turn;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize, JsonSchema)]
@@ -94,29 +95,41 @@ impl Memory {
     }
 
     /// The conversations in which some message holds `containing`, latest first.
-    pub fn conversations(&self, owner: &Owner, containing: &str) -> Result<Vec<Listing>> {
+    pub fn conversations(
+        &self,
+        owner: &Owner,
+        audience: Audience,
+        containing: &str,
+    ) -> Result<Vec<Listing>> {
         let sql = "
-            SELECT c.id,
-                   coalesce((SELECT record ->> 'question' FROM turns WHERE conversation = c.id AND json_valid(record) ORDER BY id LIMIT 1), ''),
-                   max(t.created_at),
-                   sum(1 + (t.record ->> 'reply' <> ''))
-            FROM conversations c JOIN turns t ON t.conversation = c.id AND json_valid(t.record)
-            WHERE user = ? AND assistant = ?
-            GROUP BY c.id
-            HAVING max(instr(lower((t.record ->> 'question') || ' ' || (t.record ->> 'reply')), lower(?))) > 0
-            ORDER BY max(t.id) DESC";
+            WITH seen AS (
+                SELECT turns.* FROM turns JOIN conversations ON conversation = conversations.id
+                WHERE user = ? AND assistant = ? AND json_valid(record)
+                    AND (? OR coalesce(record ->> 'restriction', 'own') = 'own')
+            )
+            SELECT conversation,
+                   coalesce((SELECT record ->> 'question' FROM seen WHERE conversation = t.conversation ORDER BY id LIMIT 1), ''),
+                   max(created_at),
+                   sum(1 + (record ->> 'reply' <> ''))
+            FROM seen t
+            GROUP BY conversation
+            HAVING max(instr(lower((record ->> 'question') || ' ' || (record ->> 'reply')), lower(?))) > 0
+            ORDER BY max(id) DESC";
         let connection = self.connection();
         let mut select = connection.prepare(sql)?;
         let [user, assistant] = owner.key();
-        let rows = select.query_and_then([user, assistant, containing], |row| {
-            let (id, title, updated_at, message_count): (_, _, String, i64) = row.try_into()?;
-            Ok(Listing {
-                id: ConversationId(id),
-                title,
-                updated_at: updated_at.parse()?,
-                message_count: message_count as usize,
-            })
-        })?;
+        let rows = select.query_and_then(
+            params![user, assistant, audience == Audience::Staff, containing],
+            |row| {
+                let (id, title, updated_at, message_count): (_, _, String, i64) = row.try_into()?;
+                Ok(Listing {
+                    id: ConversationId(id),
+                    title,
+                    updated_at: updated_at.parse()?,
+                    message_count: message_count as usize,
+                })
+            },
+        )?;
         rows.collect()
     }
 

@@ -90,6 +90,11 @@ impl Memory {
         })
     }
 
+    /// `None` if there is none, which a search has no reason to create.
+    pub fn open_existing(data_folder: &Path) -> Result<Option<Self>> {
+        data_folder.join(FILE).exists().then(|| Self::open(data_folder)).transpose()
+    }
+
     /// What each start must say while a lost database has not been restored.
     pub fn loss_notice(data_folder: &Path) -> Option<String> {
         loss::unrestored_copy(data_folder)

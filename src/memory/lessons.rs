@@ -1,13 +1,11 @@
 //! What a desk has taught: answers of its own, and more ways to ask for an entry.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::database::{FILE, Memory};
+use super::database::Memory;
 use crate::passage::Passage;
 use crate::text;
 use crate::user::UserId;
@@ -74,26 +72,9 @@ impl Memory {
         rows.collect()
     }
 
-    /// The assistants that have learned from this user's messages.
-    pub fn taught_by(&self, user: &UserId) -> Result<Vec<String>> {
-        let connection = self.connection();
-        let mut select =
-            connection.prepare("SELECT DISTINCT assistant FROM lessons WHERE user = ?")?;
-        Ok(select.query_map([user.as_str()], |row| row.get(0))?.collect::<Result<_, _>>()?)
-    }
-}
-
-/// Where an index gets one assistant's lessons, without creating a database that is not there.
-pub struct LessonSource {
-    pub data_folder: PathBuf,
-    pub assistant: String,
-}
-
-impl LessonSource {
-    pub fn read(&self) -> Result<Vec<Lesson>> {
-        if !self.data_folder.join(FILE).exists() {
-            return Ok(Vec::new());
-        }
-        Memory::open(&self.data_folder)?.lessons(&self.assistant)
+    /// Changes whenever a lesson does, and is cheap to ask for.
+    pub fn lessons_revision(&self, assistant: &str) -> Result<String> {
+        let sql = "SELECT iif(count(*), format('%d %d %s', count(*), total(id), max(created_at)), '') FROM lessons WHERE assistant = ?";
+        Ok(self.connection().query_row(sql, [assistant], |row| row.get(0))?)
     }
 }

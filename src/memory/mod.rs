@@ -6,6 +6,7 @@ mod backup;
 mod conversations;
 mod copies;
 mod database;
+mod desks;
 mod erase;
 mod gaps;
 mod lessons;
@@ -15,8 +16,9 @@ mod questions;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};
 pub use database::{Memory, Owner};
+pub use desks::{Fingerprint, SAMPLED_ENTRIES, StoredDesk};
 pub use gaps::{Gap, GapKind};
-pub use lessons::{Anchor, Lesson, LessonSource, Target};
+pub use lessons::{Anchor, Lesson, Target};
 pub use questions::Asked;
 
 #[cfg(test)]

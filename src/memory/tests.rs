@@ -13,7 +13,7 @@ fn turn(question: &str) -> Turn {
 
 fn titles(memory: &Memory, owner: &Owner, containing: &str) -> Vec<String> {
     memory
-        .conversations(owner, containing)
+        .conversations(owner, crate::audience::Audience::Staff, containing)
         .unwrap()
         .into_iter()
         .map(|conversation| conversation.title)

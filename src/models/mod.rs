@@ -195,6 +195,10 @@ impl Reranker {
         }
     }
 
+    pub fn is_hosted(&self) -> bool {
+        matches!(self.backend, Backend::Hosted(_))
+    }
+
     /// Those that the user has set for this provider.
     pub fn thresholds(&self) -> Option<Thresholds> {
         match &self.backend {

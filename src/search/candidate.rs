@@ -184,10 +184,16 @@ impl Candidate {
     }
 
     /// What the reranker reads: its heading or nearest wordings, and its best parts in their order.
-    pub(super) fn excerpt(&self) -> String {
+    /// A person's details and a user's own wording are private, and must not leave this machine.
+    pub(super) fn excerpt(&self, is_private_read: bool) -> String {
+        if self.entry.passage.is_about_a_person() && !is_private_read {
+            return "…".to_owned();
+        }
         let mut heading = self.entry.subject();
+        let is_read = self.nearest_wording > 0
+            && (is_private_read || self.nearest_wording < self.entry.wordings.len());
         if let Some(similar) =
-            self.entry.all_wordings().nth(self.nearest_wording).filter(|_| self.nearest_wording > 0)
+            self.entry.all_wordings().nth(self.nearest_wording).filter(|_| is_read)
         {
             heading += &format!(" {similar}");
         }

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::library::Library;
 use super::request::{Method, Request};
+use super::snapshot::Snapshot;
 use crate::passage::Confidence;
 use crate::progress::{OnProgress, Stage};
 use crate::text;
@@ -59,7 +59,7 @@ struct Trial<'a> {
 }
 
 pub fn evaluate(
-    library: &Library,
+    snapshot: &Snapshot,
     questions: &[Question],
     method: Method,
     k: usize,
@@ -69,7 +69,7 @@ pub fn evaluate(
     for question in questions {
         progress(Stage::Evaluating.at(trials.len(), questions.len()));
         let findings =
-            library.search(&Request { method, k: Some(k), ..Request::new(&question.question) })?;
+            snapshot.search(&Request { method, k: Some(k), ..Request::new(&question.question) })?;
         let answers: Vec<String> =
             question.answers.iter().map(|answer| text::squeeze(answer)).collect();
         let mut texts = findings.hits.iter().map(|hit| text::squeeze(&hit.passage.text));

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use super::candidate::Candidate;
 use super::fusion::{self, Proposal};
 use super::keyword::{KeywordIndex, Part};
-use super::library::Library;
 use super::query::Query;
 use super::request::{Method, Request};
+use super::snapshot::Snapshot;
 use super::store::{Admits, PassageId};
 use super::vector::VectorIndex;
 use crate::models;
@@ -23,7 +23,7 @@ const DEPTH: usize = 100;
 const CANDIDATES: usize = 24;
 
 pub struct Gatherer<'a> {
-    pub library: &'a Library,
+    pub snapshot: &'a Snapshot,
     pub request: &'a Request,
     pub query: &'a Query<'a>,
     pub keywords: &'a KeywordIndex,
@@ -38,10 +38,9 @@ impl Gatherer<'_> {
     /// `None` while there is no embedder, or nothing has been embedded.
     pub fn meaning(&mut self) -> Result<Option<Meaning>> {
         let method = self.request.method;
-        let embedder = self.library.models.embedder().filter(|_| method != Method::Keyword);
-        let index =
-            embedder.map(|embedder| self.library.index.vector(&embedder.id)).transpose()?.flatten();
-        let Some((embedder, index)) = embedder.zip(index) else {
+        let embedder =
+            self.snapshot.library.models.embedder().filter(|_| method != Method::Keyword);
+        let Some((embedder, index)) = embedder.zip(self.snapshot.vectors()) else {
             ensure!(method != Method::Vector, t!("index.no_vectors"));
             return Ok(None);
         };
@@ -58,14 +57,15 @@ impl Gatherer<'_> {
     pub fn propose(
         &mut self,
         meaning: Option<&Meaning>,
-        excluded: HashSet<PassageId>,
+        mut excluded: HashSet<PassageId>,
     ) -> Result<Vec<Proposal>> {
+        excluded.extend(self.snapshot.withheld());
         let is_wanted = file_filter(self.request.files.as_deref())?;
         let only = self
             .request
             .files
             .as_ref()
-            .map(|_| self.library.index.store().passage_ids_in(&is_wanted))
+            .map(|_| self.snapshot.read(|store| store.passage_ids_in(&is_wanted)))
             .transpose()?;
         let admits: Option<Admits> = (only.is_some() || !excluded.is_empty()).then(|| {
             Arc::new(move |id| {
@@ -97,11 +97,12 @@ impl Gatherer<'_> {
         count: usize,
         is_allowed: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Candidate>> {
-        let (store, is_wanted) =
-            (self.library.index.store(), file_filter(self.request.files.as_deref())?);
+        let is_wanted = file_filter(self.request.files.as_deref())?;
         let (mut places, mut candidates) = (HashMap::new(), Vec::<Candidate>::new());
         for Proposal { id, stages, keyword_share } in proposals {
-            let Some(entry) = store.entry(id, &|file| is_wanted(file) && is_allowed(file))? else {
+            let Some(entry) =
+                self.snapshot.entry_named(id, &|file| is_wanted(file) && is_allowed(file))?
+            else {
                 continue;
             };
             if self.request.except.iter().any(|given| given.text == entry.passage.text) {
@@ -110,7 +111,10 @@ impl Gatherer<'_> {
             let place = *places.entry(entry.identity()).or_insert(candidates.len());
             match candidates.get_mut(place) {
                 // Which copy is cited must not depend on which was indexed first.
-                Some(copy) if entry.passage < copy.entry.passage => {
+                Some(copy)
+                    if (entry.passage.restriction, &entry.passage)
+                        < (copy.entry.passage.restriction, &copy.entry.passage) =>
+                {
                     (copy.id, copy.entry) = (id, entry)
                 }
                 Some(_) => {}

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-
 use jiff::Timestamp;
 
 use super::library::Library;
+use super::snapshot::Snapshot;
 use super::store::meta;
 use crate::files;
-use crate::knowledge::{self, Contents, Entry, Format, Shape, TableFindings};
+use crate::knowledge::{self, Contents, Entry, FileFindings, Format, Shape};
 use crate::passage::Passage;
 use crate::text::{self, day, locale};
 
@@ -23,115 +23,146 @@ pub struct Surroundings {
     pub after: String,
 }
 
-impl Library {
-    /// From the index, so that it shows nothing that was withheld. Empty if the passage has gone.
-    pub fn surroundings(&self, passage: &Passage) -> Result<Surroundings> {
-        let store = self.index.store();
-        let Some(own) = store.id_of(passage)? else { return Ok(Surroundings::default()) };
-        let mut near = store.neighbours(own, ENTRIES_EACH_WAY)?;
-        near.retain(|(id, entry)| *id == own || entry.shape != Shape::Record);
-        let joined = |entries: &[(u64, Entry)]| {
-            entries
-                .iter()
-                .map(|(_, entry)| entry.passage.text.as_str())
-                .collect::<Vec<_>>()
-                .join("\n\n")
-        };
-        let mut sides = near.split(|(id, _)| *id == own).map(joined);
-        let (before, after) = (sides.next().unwrap_or_default(), sides.next().unwrap_or_default());
-        Ok(Surroundings { before, after: format!("\n\n{after}") })
-    }
+/// An entry that is in force, with the names of the scopes that it holds for.
+pub struct InForce {
+    pub entry: Entry,
+    pub scopes: Vec<String>,
+}
 
+impl Library {
     /// Reads one file afresh. `named` starts from the working directory, or else from the corpus.
     pub fn read_file(&self, named: &Path) -> Result<Contents> {
-        let found =
-            dunce::canonicalize(named).or_else(|_| dunce::canonicalize(self.corpus.join(named)));
+        let corpus = &self.corpus.path;
+        let found = dunce::canonicalize(named).or_else(|_| dunce::canonicalize(corpus.join(named)));
         let path = found
             .ok()
             .filter(|path| path.is_file())
             .with_context(|| t!("file.missing", path = named.display()))?;
-        self.reader.method(&path).with_context(|| t!("document.unsupported"))?;
-        let mut contents =
-            self.reader.read(&path, files::read_at_most(&path, knowledge::MAX_FILE_MEGABYTES)?)?;
-        let name = knowledge::name_within(path.parent().unwrap_or(&path), &path);
+        let name = knowledge::name_within(
+            if path.starts_with(corpus) { corpus } else { files::folder_of(&path) },
+            &path,
+        );
+        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        reader.method(&name).with_context(|| t!("document.unsupported"))?;
+        let mut contents = reader.read(
+            &name,
+            &path,
+            files::read_at_most(&path, knowledge::MAX_FILE_MEGABYTES)?,
+        )?;
         contents.entries.iter_mut().for_each(|entry| entry.passage.file.clone_from(&name));
         Ok(contents)
     }
 
-    /// The first files, each with its opening heading or else its name. It needs no index.
+    /// The first public files, each with its opening heading or else its name. It needs no index.
     pub fn titles(&self, count: usize) -> Result<Vec<(String, String)>> {
-        let (found, _) = knowledge::scan(&self.corpus, self.links, &self.reader)?;
-        let titled = found.into_iter().take(count).map(|file| {
-            let heading = || {
-                Format::of(&file.path).filter(|format| {
-                    matches!(format, Format::Markdown | Format::Rst | Format::Notebook)
-                })?;
-                let contents =
-                    self.reader.read(&file.path, files::read_at_most(&file.path, 1).ok()?).ok()?;
-                contents
-                    .entries
-                    .first()?
-                    .passage
-                    .section_path()
-                    .first()
-                    .map(|heading| heading.to_string())
-            };
-            let stem = || file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let title =
-                text::excerpt(knowledge::without_number(&heading().unwrap_or_else(stem)), 40);
-            (file.name, title)
-        });
+        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        let (found, _) = self.corpus.scan(&reader)?;
+        let titled = found
+            .into_iter()
+            .filter(|file| !reader.withholds(&file.name))
+            .take(count)
+            .filter_map(|file| {
+                let has_headings = matches!(
+                    Format::of(&file.path),
+                    Some(Format::Markdown | Format::Rst | Format::Notebook)
+                );
+                let read = || {
+                    reader
+                        .read(&file.name, &file.path, files::read_at_most(&file.path, 1).ok()?)
+                        .ok()
+                };
+                let first = has_headings
+                    .then(read)
+                    .flatten()
+                    .and_then(|contents| contents.entries.into_iter().next());
+                let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+                let heading =
+                    first.as_ref().and_then(|first| first.passage.section_path().first().copied());
+                let title = text::excerpt(knowledge::without_number(heading.unwrap_or(&stem)), 40);
+                first
+                    .is_none_or(|first| first.passage.restriction.is_none())
+                    .then_some((file.name, title))
+            });
         Ok(titled.collect())
-    }
-
-    /// Every passage of the files that are wanted, in order.
-    pub fn passages_in(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Passage>> {
-        let mut found = Vec::new();
-        self.index.store().each_file(&mut |file, entries| {
-            if is_wanted(file) {
-                found.extend(entries.iter().map(|(_, entry)| entry.passage.clone()));
-            }
-        })?;
-        Ok(found)
     }
 
     /// How many files are passed over in silence, for each reason.
     pub fn left_out(&self) -> Result<BTreeMap<String, usize>> {
-        let (found, skipped) = knowledge::scan(&self.corpus, self.links, &self.reader)?;
+        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        let (found, skipped) = self.corpus.scan(&reader)?;
         let named: HashSet<&str> = found
             .iter()
             .map(|file| file.name.as_str())
             .chain(skipped.iter().map(|file| file.file.as_str()))
             .collect();
-        let mut counts = knowledge::left_out(&self.corpus, &self.reader, &named);
-        counts.insert(t!("left_out.blank"), self.index.store().blank_file_count()?);
+        let mut counts = knowledge::left_out(&self.corpus.path, &reader, &named);
+        counts.insert(t!("left_out.blank"), self.index.store()?.blank_file_count()?);
         counts.retain(|_, count| *count > 0);
         Ok(counts)
     }
 
-    /// The entries in force that hold a phrase, whatever its case, width or spacing.
-    pub fn holding(&self, phrase: &str) -> Result<Vec<Passage>> {
-        let (phrase, mut seen) =
-            (text::squeeze(phrase), self.catalog()?.excluded(&[], day::today(), None));
-        let mut found = Vec::new();
-        self.index.store().each_file(&mut |_, entries| {
-            let holding = entries.iter().filter(|(_, entry)| {
-                entry.shape != Shape::Record && text::squeeze(&entry.passage.text).contains(&phrase)
-            });
+    /// When the published state last changed.
+    pub fn changed_at(&self) -> Result<Option<Timestamp>> {
+        Ok(self
+            .index
+            .store()?
+            .meta(meta::CHANGED_AT)?
+            .map(|written| written.parse())
+            .transpose()?)
+    }
+
+    /// For each file with a table whose columns were recognised.
+    pub fn table_findings(&self) -> Result<Vec<(String, FileFindings)>> {
+        let mut findings = self.index.store()?.findings()?;
+        findings.retain(|(_, findings)| !findings.roles.is_empty());
+        Ok(findings)
+    }
+}
+
+impl Snapshot {
+    /// From the index, so that it shows nothing that was withheld. Empty if the passage has gone.
+    pub fn surroundings(&self, passage: &Passage) -> Result<Surroundings> {
+        let Some(own) = self.read(|store| store.id_of(passage))? else {
+            return Ok(Surroundings::default());
+        };
+        let near = self.read(|store| store.neighbours(own, ENTRIES_EACH_WAY))?;
+        // The text around a public passage must be as safe to copy as the passage is.
+        let is_shown = |entry: &Entry| {
+            entry.shape != Shape::Record && entry.passage.restriction <= passage.restriction
+        };
+        let joined = |ids: &[u64]| {
+            let entries = ids.iter().map(|id| self.entry(*id)).collect::<Result<Vec<_>>>()?;
+            anyhow::Ok(
+                entries
+                    .into_iter()
+                    .flatten()
+                    .filter(is_shown)
+                    .map(|entry| entry.passage.text)
+                    .collect::<Vec<_>>()
+                    .join("\n\n"),
+            )
+        };
+        let mut sides = near.split(|id| *id == own);
+        let (before, after) = (sides.next().unwrap_or_default(), sides.next().unwrap_or_default());
+        Ok(Surroundings { before: joined(before)?, after: format!("\n\n{}", joined(after)?) })
+    }
+
+    /// Every entry that words can find today, in order of file and place.
+    pub fn entries_in_force(&self) -> Result<Vec<InForce>> {
+        let (catalog, mut found) = (self.catalog(), Vec::new());
+        let mut seen = catalog.excluded(&[], day::today(), None);
+        self.each_entry(|id, entry| {
             found.extend(
-                holding.filter(|(id, _)| seen.insert(*id)).map(|(_, entry)| entry.passage.clone()),
-            );
+                seen.insert(id)
+                    .then(|| InForce { entry, scopes: catalog.names(catalog.labels(id)) }),
+            )
         })?;
         Ok(found)
     }
 
-    pub fn changed_at(&self) -> Result<Option<Timestamp>> {
-        Ok(self.index.store().meta(meta::CHANGED_AT)?.map(|written| written.parse()).transpose()?)
-    }
-
     /// What was inferred, a line for each thing, so that the desk can correct it.
     pub fn inferences(&self) -> Result<Vec<String>> {
-        let (catalog, today) = (self.catalog()?, day::today());
+        let (catalog, today) = (self.catalog(), day::today());
         let mut kinds: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         catalog
             .scopes
@@ -141,24 +172,24 @@ impl Library {
         lines.extend(
             kinds.into_values().map(|names| t!("search.scope", scope = locale::list(names))),
         );
-        for (file, findings) in self.table_findings()? {
-            let roles =
-                findings.roles.iter().map(|(name, role)| format!("{name} = {}", role.name()));
-            lines.push(t!("inferred.columns", file = file, roles = locale::list(roles)));
+        for (file, findings) in self.read(|store| store.findings())? {
+            let roles = locale::list(
+                findings.roles.iter().map(|(name, role)| format!("{name} = {}", role.name())),
+            );
+            lines.extend(
+                (!roles.is_empty()).then(|| t!("inferred.columns", file = file, roles = roles)),
+            );
             lines.extend(findings.omissions(&file));
+            lines.extend(findings.restriction(&file, self.library.assistant.corrections_file()));
         }
         let superseded: BTreeSet<&str> = catalog.superseded(today, None).into_iter().collect();
         lines.extend(superseded.into_iter().map(|file| t!("inferred.superseded", file = file)));
         lines.extend(
-            catalog.contact(&[], today).map(|contact| t!("inferred.contact", contact = contact)),
+            self.public()
+                .catalog()
+                .contact(&[], today)
+                .map(|contact| t!("inferred.contact", contact = contact)),
         );
         Ok(lines)
-    }
-
-    /// For each file with a table whose columns were recognised.
-    pub fn table_findings(&self) -> Result<Vec<(String, TableFindings)>> {
-        let mut findings = self.index.store().findings()?;
-        findings.retain(|(_, findings)| !findings.roles.is_empty());
-        Ok(findings)
     }
 }

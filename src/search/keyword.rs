@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use tantivy::collector::{FilterCollector, TopDocs};
 use tantivy::columnar::Column;
+use tantivy::index::SegmentMeta;
 use tantivy::query::{BooleanQuery, BoostQuery, Query, TermQuery};
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions,
@@ -13,8 +14,8 @@ use tantivy::schema::{
 use tantivy::{Index, IndexWriter, ReloadPolicy, Searcher, TantivyDocument};
 
 use super::analysis::{self, Term};
-use super::store::{Admits, PassageId, Store, meta};
-use crate::knowledge::{Entry, Shape};
+use super::store::{Admits, PassageId, Store};
+use crate::knowledge::Entry;
 use crate::{files, text};
 
 const ID: &str = "id";
@@ -51,6 +52,8 @@ pub struct Clause {
 }
 
 pub struct KeywordIndex {
+    /// That of the store when it was written. `None` if a writer replaced it while it was being opened.
+    pub generation: Option<String>,
     searcher: Searcher,
     /// One column for each segment.
     ids: Vec<Column<u64>>,
@@ -58,13 +61,13 @@ pub struct KeywordIndex {
 
 impl KeywordIndex {
     pub fn open(folder: &Path) -> Result<Self> {
-        let reader = Index::open_in_dir(folder)?
-            .reader_builder()
-            .reload_policy(ReloadPolicy::Manual)
-            .try_into()?;
+        let index = Index::open_in_dir(folder)?;
+        let before = index.load_metas()?.payload;
+        let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
         let searcher = reader.searcher();
         let ids = searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64(ID));
-        Ok(Self { ids: ids.collect::<Result<_, _>>()?, searcher })
+        let generation = index.load_metas()?.payload.filter(|after| Some(after) == before.as_ref());
+        Ok(Self { generation, ids: ids.collect::<Result<_, _>>()?, searcher })
     }
 
     pub fn passages_with(&self, part: Part, term: &str) -> u64 {
@@ -137,35 +140,39 @@ impl KeywordIndex {
     }
 }
 
-/// Makes the index hold exactly the store's passages, from whatever state it is in. Returns
-/// whether it was damaged, and so had to be written afresh.
-pub fn bring_up_to_date(folder: &Path, store: &Store) -> Result<bool> {
-    let was_published = store.meta(meta::KEYWORD_GENERATION)?.is_some() && folder.exists();
+/// Makes the index hold exactly the store's passages, as of this generation, from whatever state it is
+/// in. Returns whether it was damaged, and so had to be written afresh.
+pub fn bring_up_to_date(folder: &Path, store: &Store, generation: &str) -> Result<bool> {
+    let existed = folder.exists();
     // Checksums come first: a damaged file can make a reader panic.
     let is_sound = Index::open_in_dir(folder)
         .and_then(|index| index.validate_checksum())
         .is_ok_and(|damaged| damaged.is_empty());
-    let existing = is_sound.then(|| KeywordIndex::open(folder).ok()).flatten();
-    // A writer that was killed may leave files that stop the next one.
-    if existing.is_some() && update(folder, store, existing).is_ok() {
-        return Ok(false);
+    if let Some(existing) = is_sound.then(|| KeywordIndex::open(folder).ok()).flatten() {
+        let update = || {
+            write_difference(
+                &Index::open_in_dir(folder)?,
+                store,
+                &existing.passage_ids(),
+                generation,
+            )
+        };
+        // A writer that was killed may leave files that stop the next one.
+        if existing.generation.as_deref() == Some(generation) || update().is_ok() {
+            return Ok(false);
+        }
     }
-    update(folder, store, None).map(|()| was_published)
+    // Written beside the old one, which a full disk must not cost.
+    let staging = folder.with_extension("partial");
+    write_difference(&create(&staging)?, store, &HashSet::new(), generation)?;
+    let _ = std::fs::remove_dir_all(folder);
+    std::fs::rename(staging, folder)?;
+    Ok(existed)
 }
 
-fn update(folder: &Path, store: &Store, existing: Option<KeywordIndex>) -> Result<()> {
-    let generation = store.generation()?;
-    let committed =
-        existing.as_ref().and_then(|open| open.searcher.index().load_metas().ok()?.payload);
-    if committed.as_ref() != Some(&generation) {
-        let indexed = existing.as_ref().map(KeywordIndex::passage_ids);
-        let index = if existing.is_some() { Index::open_in_dir(folder)? } else { create(folder)? };
-        write_difference(&index, store, &indexed.unwrap_or_default(), &generation)?;
-    }
-    if store.meta(meta::KEYWORD_GENERATION)?.as_ref() != Some(&generation) {
-        store.set_meta(meta::KEYWORD_GENERATION, &generation)?;
-    }
-    Ok(())
+/// Rewrites each segment that has deleted passages, whose words it would otherwise keep.
+pub fn purge(folder: &Path) -> Result<()> {
+    merge_segments(&Index::open_in_dir(folder)?, SegmentMeta::has_deletes)
 }
 
 fn create(folder: &Path) -> Result<Index> {
@@ -190,7 +197,7 @@ fn write_difference(
     generation: &str,
 ) -> Result<()> {
     let id_field = index.schema().get_field(ID)?;
-    let wanted = store.passage_ids()?;
+    let wanted = store.searched_ids()?;
     let mut writer: IndexWriter = index.writer_with_num_threads(1, WRITER_MEMORY_BYTES)?;
     for id in indexed.difference(&wanted) {
         writer.delete_term(tantivy::Term::from_field_u64(id_field, *id));
@@ -199,12 +206,7 @@ fn write_difference(
     added.sort_unstable();
     for id in added {
         if let Some(entry) = store.entry(id, &|_| true)? {
-            // A record is found by its key alone.
-            let mut document = if entry.shape == Shape::Record {
-                TantivyDocument::new()
-            } else {
-                document_of(&entry)
-            };
+            let mut document = document_of(&entry);
             document.add_u64(id_field, id);
             writer.add_document(document)?;
         }
@@ -215,14 +217,23 @@ fn write_difference(
     writer.wait_merging_threads()?;
 
     // Deleted passages count in BM25's statistics until their segment is rewritten.
-    let mut stale = index.searchable_segment_metas()?;
-    stale.retain(|s| {
-        s.has_deletes()
-            && (s.max_doc() < ALWAYS_PURGE_BELOW || s.num_deleted_docs() > s.max_doc() / 20)
-    });
-    if !stale.is_empty() {
+    merge_segments(index, |segment| {
+        segment.has_deletes()
+            && (segment.max_doc() < ALWAYS_PURGE_BELOW
+                || segment.num_deleted_docs() > segment.max_doc() / 20)
+    })
+}
+
+fn merge_segments(index: &Index, is_wanted: impl Fn(&SegmentMeta) -> bool) -> Result<()> {
+    let segments = index.searchable_segment_metas()?;
+    let wanted: Vec<_> =
+        segments.iter().filter(|segment| is_wanted(segment)).map(SegmentMeta::id).collect();
+    // The list would keep the old segments' files from being removed.
+    drop(segments);
+    if !wanted.is_empty() {
         let mut writer: IndexWriter = index.writer_with_num_threads(1, WRITER_MEMORY_BYTES)?;
-        writer.merge(&stale.iter().map(|segment| segment.id()).collect::<Vec<_>>()).wait()?;
+        writer.merge(&wanted).wait()?;
+        writer.garbage_collect_files().wait()?;
         writer.wait_merging_threads()?;
     }
     Ok(())

@@ -1,90 +1,114 @@
 //! Puts what a desk has taught into its index, where it is searched like anything else.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use aho_corasick::AhoCorasick;
 use anyhow::Result;
+use indexmap::IndexMap;
 
-use super::store::{self, PassageId, Store, meta};
+use super::store::{self, Hash, PassageId, Store};
 use crate::knowledge::{Contents, Entry};
 use crate::memory::{Anchor, Lesson, Target};
-use crate::passage::TAUGHT_FILE;
+use crate::passage::{Passage, TAUGHT_FILE};
 use crate::text;
 
 /// An edited entry is still the one that was meant if it scores this much.
 const SAME_ENTRY: f32 = 0.95;
+const SHINGLE_CHARS: usize = 4;
+/// A run of characters that more anchors have tells none of them apart.
+const MAX_ANCHORS_PER_SHINGLE: usize = 8;
 
-/// The typed answers are one more document.
-pub fn store_answers(store: &Store, lessons: &[Lesson]) -> Result<()> {
+/// The typed answers are one more document. `None` if there are none.
+pub fn stage_answers(store: &Store, lessons: &[Lesson]) -> Result<Option<Hash>> {
     let entries = lessons.iter().filter_map(|lesson| match &lesson.target {
         Target::Answer(answer) => Some(Entry::taught(&lesson.question, answer)),
         Target::Entry(_) => None,
     });
     let contents = Contents { entries: entries.collect(), ..Contents::default() };
     if contents.entries.is_empty() {
-        return store.remove_file(TAUGHT_FILE);
+        return Ok(None);
     }
     let document = store::hash(&[&serde_json::to_vec(&contents.entries)?]);
-    store.add_document(&document, &contents)?;
-    store.set_file(TAUGHT_FILE, None, &document)
+    store.transaction(|| store.add_document(&document, &contents))?;
+    Ok(Some(document))
+}
+
+pub fn name_answers(store: &Store, document: Option<&Hash>) -> Result<()> {
+    match document {
+        Some(document) => store.set_file(TAUGHT_FILE, "", None, document),
+        None => store.remove_file(TAUGHT_FILE),
+    }
 }
 
 /// Gives each taught wording to the entry that is now most like the one it was taught for.
 pub fn place_wordings(store: &Store, lessons: &[Lesson]) -> Result<()> {
-    let anchored: Vec<(&String, &Anchor)> = lessons
-        .iter()
-        .filter_map(|lesson| match &lesson.target {
-            Target::Entry(anchor) => Some((&lesson.question, anchor)),
-            Target::Answer(_) => None,
-        })
-        .collect();
-    let state = || {
-        let files = if anchored.is_empty() { Vec::new() } else { store.files()? };
-        anyhow::Ok(blake3::hash(format!("{anchored:?} {files:?}").as_bytes()).to_hex().to_string())
-    };
-    let before = store.meta(meta::LESSONS)?;
-    if before == Some(state()?) || before.is_none() && anchored.is_empty() {
-        return Ok(());
+    let mut wanted: HashMap<PassageId, Vec<String>> =
+        store.ids_with_wordings()?.into_iter().map(|id| (id, Vec::new())).collect();
+    let (mut placed, mut lost) = (Vec::new(), IndexMap::<&Passage, &Anchor>::new());
+    for lesson in lessons {
+        let Target::Entry(anchor) = &lesson.target else { continue };
+        let id = store.id_of(&anchor.passage)?;
+        lost.extend(id.is_none().then_some((&anchor.passage, anchor)));
+        placed.push((&lesson.question, anchor, id));
     }
-    let mut best: Vec<(f32, Option<PassageId>)> = anchored
+    let successors = successors(store, &lost.values().copied().collect::<Vec<_>>())?;
+    for (question, anchor, id) in placed {
+        if let Some(id) = id.or_else(|| successors[lost.get_index_of(&anchor.passage)?]) {
+            wanted.entry(id).or_default().push(question.clone());
+        }
+    }
+    for (id, taught) in wanted {
+        if let Some(entry) = store.entry(id, &|_| true)?.filter(|entry| entry.taught != taught) {
+            store.replace_entry(id, &Entry { taught, ..entry })?;
+        }
+    }
+    Ok(())
+}
+
+/// For each anchor whose text has changed, the entry that it has become. An entry is compared only
+/// with the anchors that share its title, a phrase or a rare run of characters.
+fn successors(store: &Store, anchors: &[&Anchor]) -> Result<Vec<Option<PassageId>>> {
+    if anchors.is_empty() {
+        return Ok(Vec::new());
+    }
+    let [mut by_title, mut by_shingle]: [HashMap<&str, Vec<usize>>; 2] = Default::default();
+    for (at, Anchor { passage, .. }) in anchors.iter().enumerate() {
+        by_title.entry(passage.title()).or_default().push(at);
+        shingles(&passage.text).for_each(|shingle| by_shingle.entry(shingle).or_default().push(at));
+    }
+    by_shingle.retain(|_, holders| holders.len() <= MAX_ANCHORS_PER_SHINGLE);
+    let phrased: Vec<(usize, &String)> = anchors
         .iter()
-        .map(|(_, anchor)| {
-            Ok(store
-                .id_of(&anchor.passage)?
-                .map_or((SAME_ENTRY, None), |id| (f32::INFINITY, Some(id))))
-        })
-        .collect::<Result<_>>()?;
-    let mut wanted: HashMap<PassageId, Vec<String>> = HashMap::new();
+        .enumerate()
+        .filter_map(|(at, anchor)| Some((at, anchor.phrase.as_ref()?)))
+        .collect();
+    let phrases = AhoCorasick::new(phrased.iter().map(|(_, phrase)| phrase))?;
+    let mut best = vec![(SAME_ENTRY, None); anchors.len()];
     store.each_file(&mut |_, entries| {
-        for (id, entry) in entries {
-            wanted.extend((!entry.taught.is_empty()).then_some((*id, Vec::new())));
-            for ((_, anchor), best) in
-                anchored.iter().zip(&mut best).filter(|(_, best)| best.0.is_finite())
-            {
-                let score = resemblance(anchor, entry);
-                if score > best.0 {
-                    *best = (score, Some(*id));
+        for (id, Entry { passage, .. }) in entries {
+            let sharing = shingles(&passage.text)
+                .filter_map(|shingle| by_shingle.get(shingle))
+                .chain(by_title.get(passage.title()));
+            let holding = phrases
+                .find_overlapping_iter(&passage.text)
+                .map(|found| phrased[found.pattern()].0);
+            for at in sharing.flatten().copied().chain(holding).collect::<BTreeSet<usize>>() {
+                let score = resemblance(anchors[at], passage);
+                if score > best[at].0 {
+                    best[at] = (score, Some(*id));
                 }
             }
         }
     })?;
-    for ((question, _), (_, id)) in anchored.iter().zip(best) {
-        if let Some(id) = id {
-            wanted.entry(id).or_default().push((*question).clone());
-        }
-    }
-    store.transaction(|| {
-        for (id, taught) in wanted {
-            if let Some(entry) = store.entry(id, &|_| true)?.filter(|entry| entry.taught != taught)
-            {
-                store.replace_entry(id, &Entry { taught, ..entry })?;
-            }
-        }
-        store.set_meta(meta::LESSONS, &state()?)
-    })
+    Ok(best.into_iter().map(|(_, id)| id).collect())
 }
 
-fn resemblance(anchor: &Anchor, entry: &Entry) -> f32 {
-    let (old, new) = (&anchor.passage, &entry.passage);
+fn shingles(text: &str) -> impl Iterator<Item = &str> {
+    text.char_indices().map(|(at, _)| text::first_chars(&text[at..], SHINGLE_CHARS))
+}
+
+fn resemblance(anchor: &Anchor, new: &Passage) -> f32 {
+    let old = &anchor.passage;
     let holds_phrase = anchor.phrase.as_ref().is_some_and(|phrase| new.text.contains(phrase));
     let signs =
         [(old.title() == new.title(), 0.6), (holds_phrase, 0.4), (old.file == new.file, 0.2)];

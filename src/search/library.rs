@@ -1,116 +1,98 @@
 //! One corpus with its indexes, models and settings.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 
+use super::corpus::Corpus;
 use super::fit::Fits;
 use super::index::Index;
 use super::priority::Priority;
 use super::query::Vocabulary;
 use super::synonyms::Synonyms;
 use super::vector;
-use crate::knowledge::catalog::{self, Catalog, Reading};
-use crate::knowledge::{self, Entry, Links, Reader};
-use crate::memory::LessonSource;
+use crate::knowledge::catalog;
+use crate::memory::{Fingerprint, Memory};
 use crate::models::Models;
-use crate::settings::{Assistant, Inferences, Retrieval, Settings, Thresholds};
+use crate::settings::{Assistant, Retrieval, Settings, Thresholds};
 use crate::{files, text};
 
-/// One corpus, ready to be searched from any thread.
+/// One corpus, which hands out snapshots to search from any thread.
 pub struct Library {
-    pub corpus: PathBuf,
+    pub corpus: Corpus,
     pub models: Arc<Models>,
+    pub(super) assistant: Assistant,
     pub(super) vocabulary: Vocabulary,
     pub(super) scope_words: catalog::Words,
-    pub(super) corrections: Inferences,
     pub(super) fits: Fits,
-    pub(super) lessons: LessonSource,
-    pub(super) links: Links,
-    pub(super) reader: Reader,
     pub(super) retrieval: Retrieval,
-    /// The assistant's own, which win over the model's and the general ones.
-    pub(super) thresholds: Option<Thresholds>,
     pub(super) index: Index,
     pub(super) priority: Priority,
+    /// The folder as this process last synced it.
+    pub(super) last_seen: Mutex<Option<Fingerprint>>,
+    data_folder: PathBuf,
+    memory: OnceLock<Memory>,
 }
 
 impl Library {
     /// Opens what was last indexed. It reads no document and loads no model.
-    pub fn open(settings: &Settings, assistant: &Assistant, models: Arc<Models>) -> Result<Self> {
-        let named = settings.resources.on_disk(&assistant.corpus)?;
-        // However its path was spelt, one folder has one index.
-        let real = dunce::canonicalize(&named).ok().filter(|path| path.is_dir());
-        let corpus = real.with_context(|| t!("corpus.missing", path = named.display()))?;
-        let links = if assistant.is_folder { Links::Inside } else { Links::Anywhere };
-        let reader = Reader::new(settings, assistant)?;
-        let has_documents = || {
-            knowledge::scan(&corpus, links, &reader)
-                .is_ok_and(|(found, skipped)| found.len() + skipped.len() > 0)
-        };
+    pub fn open(
+        settings: &Arc<Settings>,
+        assistant: &Assistant,
+        models: Arc<Models>,
+    ) -> Result<Arc<Self>> {
+        let corpus = Corpus::of(settings, assistant)?;
+        let reader = corpus.reader(&assistant.corrections)?;
+        let has_documents =
+            || corpus.scan(&reader).is_ok_and(|(found, skipped)| found.len() + skipped.len() > 0);
         ensure!(
             !assistant.is_folder || has_documents(),
-            t!("corpus.empty", path = corpus.display())
+            t!("corpus.empty", path = corpus.path.display())
         );
         let from_file = assistant.synonyms.as_ref().map(|file| settings.resources.yaml(file));
         let mut synonyms: IndexMap<_, _> = from_file.transpose()?.unwrap_or_default();
         synonyms.extend(assistant.own_synonyms.clone());
-        // What one assistant was taught must not reach another, so each has an index of its own.
-        let indexes = settings.folders.data.join("indexes");
+        let indexes = indexes_folder(settings);
         files::create_private_folder(&indexes)?;
-        let mut index =
-            Index::open(&indexes.join(index_name(&corpus) + &owner_tag(&assistant.name)))?;
+        let mut index = Index::open(&indexes.join(index_name(&corpus, assistant)))?;
         // Release 1 named an index by its folder alone.
-        index.was_discarded |= std::fs::remove_dir_all(indexes.join(index_name(&corpus))).is_ok();
-        Ok(Self {
+        index.was_discarded |= std::fs::remove_dir_all(indexes.join(label(&corpus.path))).is_ok();
+        Ok(Arc::new(Self {
             index,
             corpus,
             models,
-            links,
-            reader,
+            assistant: assistant.clone(),
             vocabulary: Vocabulary {
                 words: settings.resources.yaml("config/words/search.yaml")?,
                 synonyms: Synonyms::new(synonyms)?,
                 spoken: Synonyms::new(settings.resources.yaml("config/words/spoken.yaml")?)?,
             },
             scope_words: catalog::Words::load(&settings.resources)?,
-            corrections: assistant.corrections.clone(),
             fits: Fits::load(&settings.resources)?,
-            lessons: LessonSource {
-                data_folder: settings.folders.data.clone(),
-                assistant: assistant.name.clone(),
-            },
             retrieval: settings.retrieval.clone(),
-            thresholds: assistant.confidence,
             priority: Priority::default(),
-        })
+            last_seen: Mutex::default(),
+            data_folder: settings.folders.data.clone(),
+            memory: OnceLock::new(),
+        }))
     }
 
-    /// Of one assistant, over whichever folders.
-    pub fn remove_indexes(settings: &Settings, assistant: &str) {
-        files::remove_entries(&settings.folders.data.join("indexes"), |name| {
-            name.ends_with(&owner_tag(assistant))
-        });
-    }
-
-    pub fn catalog(&self) -> Result<Arc<Catalog>> {
-        self.index.catalog()
-    }
-
-    /// What a message says about scope, given the names of those in use.
-    pub fn read_scope(&self, message: &str, in_use: &[String]) -> Result<Reading> {
-        Ok(self.catalog()?.read(message, in_use, &self.scope_words))
-    }
-
-    pub fn entry(&self, id: u64) -> Result<Option<Entry>> {
-        self.index.store().entry(id, &|_| true)
+    /// `None` while there is no users' database.
+    pub(super) fn memory(&self) -> Result<Option<&Memory>> {
+        if self.memory.get().is_none()
+            && let Some(opened) = Memory::open_existing(&self.data_folder)?
+        {
+            self.memory.get_or_init(|| opened);
+        }
+        Ok(self.memory.get())
     }
 
     /// Whether evidence is at least halfway from `none` to `found`.
     pub fn is_promising(&self, evidence: f32) -> bool {
-        let Thresholds { found, none } = self.thresholds.unwrap_or(self.retrieval.confidence);
+        let Thresholds { found, none } =
+            self.assistant.confidence.unwrap_or(self.retrieval.confidence);
         evidence >= found.midpoint(none)
     }
 
@@ -121,7 +103,7 @@ impl Library {
 
     /// Whether any sync, now or earlier, has published an index.
     pub fn is_searchable(&self) -> bool {
-        matches!(self.index.keyword(), Ok(Some(_)))
+        matches!(self.index.published(None), Ok(Some(_)))
     }
 
     /// The vectors of short fixed texts, such as a router's examples, computed only once.
@@ -129,15 +111,15 @@ impl Library {
     pub fn phrase_vectors(&self, phrases: &[&str]) -> Result<Option<Vec<Vec<f32>>>> {
         let Some(embedder) = self.models.embedder() else { return Ok(None) };
         let model = format!("{} {}", embedder.id, self.retrieval.embedding.query_prefix);
-        let mut vectors = Vec::with_capacity(phrases.len());
+        let (store, mut vectors) = (self.index.store()?, Vec::with_capacity(phrases.len()));
         for batch in phrases.chunks(embedder.batch_size()) {
-            let cached = self.index.store().phrase_vectors(&model, batch)?;
+            let cached = store.phrase_vectors(&model, batch)?;
             vectors.extend(match cached {
                 Some(cached) => cached,
                 None => {
                     let fresh: Vec<_> =
                         embedder.queries(batch)?.iter().map(|v| vector::quantize(v)).collect();
-                    self.index.store().save_phrase_vectors(&model, batch, &fresh)?;
+                    store.save_phrase_vectors(&model, batch, &fresh)?;
                     fresh
                 }
             });
@@ -146,12 +128,28 @@ impl Library {
     }
 }
 
-fn index_name(corpus: &Path) -> String {
-    let label = files::safe_name(&corpus.file_name().unwrap_or_default().to_string_lossy());
-    let hash = blake3::hash(corpus.as_os_str().as_encoded_bytes()).to_hex();
-    format!("{}-{}", text::first_chars(&label, 20), &hash[..12])
+pub(super) fn indexes_folder(settings: &Settings) -> PathBuf {
+    settings.folders.data.join("indexes")
 }
 
-fn owner_tag(assistant: &str) -> String {
-    format!("-{}", &blake3::hash(assistant.as_bytes()).to_hex()[..8])
+/// What one desk was taught must not reach another, so each has an index of its own. A folder's is
+/// named by its desk and so follows a move.
+fn index_name(corpus: &Corpus, assistant: &Assistant) -> String {
+    let first_path = assistant
+        .desk
+        .split_once(':')
+        .filter(|_| assistant.is_folder)
+        .map(|(_, path)| Path::new(path));
+    let owner = format!("{}{}", assistant.desk, corpus.records.as_deref().unwrap_or_default());
+    format!(
+        "{}-{}",
+        label(first_path.unwrap_or(&corpus.path)),
+        &blake3::hash(owner.as_bytes()).to_hex()[..8]
+    )
+}
+
+fn label(folder: &Path) -> String {
+    let name = files::safe_name(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let hash = blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex();
+    format!("{}-{}", text::first_chars(&name, 20), &hash[..12])
 }

@@ -3,8 +3,10 @@
 mod analysis;
 mod candidate;
 mod classify;
+mod corpus;
 mod coverage;
 mod embed;
+mod erase;
 pub mod evaluation;
 mod exact;
 mod fit;
@@ -15,11 +17,14 @@ mod inspect;
 mod keyword;
 mod lessons;
 mod library;
+mod lookup;
 mod pipeline;
 mod prepare;
 mod priority;
 mod query;
 mod request;
+mod snapshot;
+mod stage;
 mod store;
 mod sync;
 mod synonyms;
@@ -27,10 +32,13 @@ mod vector;
 mod watch;
 
 pub use candidate::Candidate;
-pub use inspect::Surroundings;
+pub use corpus::Corpus;
+pub use erase::scrub_indexes;
+pub use index::IfBusy;
+pub use inspect::{InForce, Surroundings};
 pub use library::Library;
 pub use request::{Findings, Method, Request};
-pub use sync::IfBusy;
+pub use snapshot::Snapshot;
 pub use watch::Watcher;
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 //! One search: within scope, by keywords and vectors, measured, reranked and judged.
 
-use std::collections::HashSet;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::candidate::Candidate;
 use super::classify::classify;
@@ -12,10 +11,12 @@ use super::exact::{self, CERTAIN, Codes, ONLY_CLOSE, RULED_OUT};
 use super::fit::{self, Stages};
 use super::fusion::Proposal;
 use super::gather::{Gatherer, timed};
-use super::library::Library;
+use super::lookup::Lookup;
 use super::query::Query;
 use super::request::{Findings, Method, Request};
-use super::store::PassageId;
+use super::snapshot::Snapshot;
+use crate::audience::Viewer;
+
 use crate::knowledge::catalog::{Catalog, Reading};
 use crate::passage::{self, Placing, Timings};
 use crate::settings::Thresholds;
@@ -32,34 +33,49 @@ const ALIKE_ANSWERS: f32 = 0.5;
 /// A scope that was named earlier says less about this question than one that it names.
 const EARLIER_SCOPE_WEIGHT: f32 = 0.6;
 
-impl Library {
+impl Snapshot {
     /// Uses whichever stages are ready: without models, this is a keyword search.
-    pub(super) fn search_once(&self, request: &Request) -> Result<Findings> {
+    pub fn search(&self, request: &Request) -> Result<Findings> {
+        self.search_once(request).or_else(|error| {
+            self.repair(error)?;
+            let mut findings = self.search_once(request)?;
+            findings.warnings.push(t!("index.damaged"));
+            Ok(findings)
+        })
+    }
+
+    fn search_once(&self, request: &Request) -> Result<Findings> {
         let started = Instant::now();
-        let _ahead_of_indexing = self.priority.claim();
-        let (question, catalog) = (trimmed(&request.question)?, self.catalog()?);
-        let reading = self.read_scope(&question, &request.scope)?;
+        let _ahead_of_indexing = self.library.priority.claim();
+        let (question, catalog) = (trimmed(&request.question)?, self.catalog());
+        let reading = self.read_scope(&question, &request.scope);
         let has_subject =
             reading.rest.contains(char::is_alphanumeric) || !request.context.is_empty();
         let mut query = Query::new(
             if has_subject { &reading.rest } else { &question },
             &request.context,
-            &self.vocabulary,
+            &self.library.vocabulary,
         );
-        query.kind = self.vocabulary.kind_asked_in(&text::fold(&request.kind_from)).or(query.kind);
-        let keywords = self.index.keyword()?.with_context(|| t!("index.not_ready"))?;
+        query.kind =
+            self.library.vocabulary.kind_asked_in(&text::fold(&request.kind_from)).or(query.kind);
+        let text = self.text();
+        let keywords = &text.keywords;
         let mut gatherer = Gatherer {
-            library: self,
+            snapshot: self,
             request,
             query: &query,
-            keywords: &keywords,
+            keywords,
             timings: Timings::default(),
             warnings: Vec::new(),
         };
-        let (today, k) = (day::today(), request.k.unwrap_or(self.retrieval.k));
+        let (today, k) = (day::today(), request.k.unwrap_or(self.library.retrieval.k));
 
         let excluded = catalog.excluded(&reading.scopes, today, reading.year);
-        let (chosen, unknown_key) = self.chosen_exactly(request, &catalog, &excluded)?;
+        let (chosen, unknown_key) = match self.look_up(request, &excluded)? {
+            Lookup::Nothing => (None, None),
+            Lookup::Entries(ids) => (Some(ids), None),
+            Lookup::Unknown(key) => (Some(Vec::new()), Some(key)),
+        };
         let is_chosen = chosen.is_some();
         let meaning = gatherer.meaning()?;
         let proposals = match chosen {
@@ -75,7 +91,7 @@ impl Library {
         let Gatherer { mut timings, mut warnings, .. } = gatherer;
 
         let query_vector = meaning.as_ref().map_or(&[][..], |(vector, _)| vector);
-        let coverage = Coverage::new(&query, &keywords, meaning.is_some());
+        let coverage = Coverage::new(&query, keywords, meaning.is_some());
         candidates
             .iter_mut()
             .for_each(|candidate| candidate.measure(&query, &coverage, query_vector, &catalog));
@@ -87,7 +103,7 @@ impl Library {
             (_, Some(_)) => Stages::Hybrid,
             (_, None) => Stages::Keyword,
         };
-        self.fits.of(stages)?.rank(&mut candidates);
+        self.library.fits.of(stages)?.rank(&mut candidates);
         for (rank, candidate) in (1..).zip(&mut candidates).filter(|_| stages == Stages::Hybrid) {
             candidate.stages.fused = Some(Placing { rank, score: candidate.score });
         }
@@ -100,7 +116,7 @@ impl Library {
             }
         }
 
-        let codes = Codes::in_question(&query.content, &self.scope_words);
+        let codes = Codes::in_question(&query.content, &self.library.scope_words);
         candidates.sort_by_cached_key(|candidate| codes.are_missed_by(candidate));
         let is_same_wording = request.context.is_empty()
             && exact::promote_same_wording(&mut candidates, [&question, &query.text]);
@@ -111,16 +127,17 @@ impl Library {
             })
         });
         let unknown = unknown_key.or(unknown_scope.map(|(name, _)| name.clone()));
-        let log_odds = self.fits.of(judged_by)?.log_odds(&candidates).map(|fitted| match () {
-            _ if unknown.is_some() || candidates[0].parts.is_empty() && !is_chosen => {
-                fitted.min(RULED_OUT)
-            }
-            _ if is_chosen || is_same_wording => fitted.max(CERTAIN),
-            _ if codes.are_missed_by(&candidates[0]) => fitted.min(codes.ceiling(&keywords)),
-            _ if exact::is_too_vague(&candidates) => ONLY_CLOSE,
-            _ if exact::is_mentioned(&candidates[0]) => fitted.max(ONLY_CLOSE),
-            _ => fitted,
-        });
+        let log_odds =
+            self.library.fits.of(judged_by)?.log_odds(&candidates).map(|fitted| match () {
+                _ if unknown.is_some() || candidates[0].parts.is_empty() && !is_chosen => {
+                    fitted.min(RULED_OUT)
+                }
+                _ if is_chosen || is_same_wording => fitted.max(CERTAIN),
+                _ if codes.are_missed_by(&candidates[0]) => fitted.min(codes.ceiling(keywords)),
+                _ if exact::is_too_vague(&candidates) => ONLY_CLOSE,
+                _ if exact::is_mentioned(&candidates[0]) => fitted.max(ONLY_CLOSE),
+                _ => fitted,
+            });
         let evidence = log_odds.map(|log_odds| {
             fit::evidence(log_odds, fit::bar(keywords.entry_count(), &candidates[0]))
         });
@@ -147,36 +164,6 @@ impl Library {
         })
     }
 
-    /// The entries that the user picked or gave a key for, and any key that finds none.
-    /// A key's `excluded` rows answer only if it has no others.
-    fn chosen_exactly(
-        &self,
-        request: &Request,
-        catalog: &Catalog,
-        excluded: &HashSet<PassageId>,
-    ) -> Result<(Option<Vec<PassageId>>, Option<String>)> {
-        let store = self.index.store();
-        if let Some(passage) = &request.only {
-            return Ok((Some(Vec::from_iter(store.id_of(passage)?)), None));
-        }
-        let keys_in = |text: &str| {
-            text::keys(&text::fold(text))
-                .into_iter()
-                .filter(|key| catalog.resembles_key(key))
-                .collect::<Vec<_>>()
-        };
-        let keys = Some(keys_in(&request.question))
-            .filter(|own| !own.is_empty())
-            .unwrap_or_else(|| keys_in(&request.context));
-        let mut ids =
-            keys.iter().map(|key| store.ids_with_key(key)).collect::<Result<Vec<_>>>()?.concat();
-        if !ids.iter().all(|id| excluded.contains(id)) {
-            ids.retain(|id| !excluded.contains(id));
-        }
-        let unknown = keys.first().filter(|_| ids.is_empty()).map(|key| key.to_uppercase());
-        Ok(((!keys.is_empty()).then_some(ids), unknown))
-    }
-
     /// Returns the texts that it read, and the stages whose fit can judge the result.
     fn rerank(
         &self,
@@ -184,25 +171,38 @@ impl Library {
         ranked: &mut [Candidate],
         before: Stages,
     ) -> Result<(Vec<String>, Stages)> {
-        let Some((reranker, best)) = self.models.reranker().zip(ranked.first()) else {
+        let Some((reranker, best)) = self.library.models.reranker().zip(ranked.first()) else {
             return Ok((Vec::new(), before));
         };
         let near = ranked.iter().take_while(|other| best.score - other.score < RERANKED_MARGIN);
         // Across languages no keyword helps, so the right entry stands further down.
         let is_across = best.signals.get("other_language").is_some_and(|signal| *signal > 0.0);
-        let most = self.retrieval.rerank_candidates.div_ceil(if is_across { 1 } else { 2 });
-        let read: Vec<String> = near.take(most).map(Candidate::excerpt).collect();
+        let most = self.library.retrieval.rerank_candidates.div_ceil(if is_across { 1 } else { 2 });
+        let excerpts = |are_private_read| {
+            near.clone()
+                .take(most)
+                .map(|candidate| candidate.excerpt(are_private_read))
+                .collect::<Vec<_>>()
+        };
+        let (read, shown) = (
+            excerpts(!reranker.is_hosted()),
+            excerpts(!reranker.is_hosted() && self.viewer == Viewer::Staff),
+        );
         add_logits(ranked, &reranker.score(&query.expanded(), &read)?);
         let after = if before == Stages::Hybrid { Stages::Rerank } else { Stages::KeywordRerank };
-        self.fits.of(after)?.rank(ranked);
+        self.library.fits.of(after)?.rank(ranked);
         // The fit knows the scale of no other model's scores.
-        Ok((read, if reranker.is_default { after } else { before }))
+        Ok((shown, if reranker.is_default { after } else { before }))
     }
 
     fn thresholds(&self, reranked: bool) -> Thresholds {
-        let of_model =
-            self.models.reranker().filter(|_| reranked).and_then(|reranker| reranker.thresholds());
-        self.thresholds.or(of_model).unwrap_or(self.retrieval.confidence)
+        let of_model = self
+            .library
+            .models
+            .reranker()
+            .filter(|_| reranked)
+            .and_then(|reranker| reranker.thresholds());
+        self.library.assistant.confidence.or(of_model).unwrap_or(self.library.retrieval.confidence)
     }
 }
 
@@ -244,7 +244,7 @@ fn relate(candidates: &mut [Candidate], catalog: &Catalog, reading: &Reading) {
     }
 }
 
-/// An entry that is not embedded yet is taken to be as near as the others are on average.
+/// An entry about a person has no vectors, and is taken to be as near as the others are on average.
 fn fill_in_cosines(candidates: &mut [Candidate]) {
     for name in ["best_cosine", "wording_cosine", "mean_cosine"] {
         let known: Vec<f32> = candidates

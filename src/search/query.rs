@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::analysis::{self, Term};
 use super::keyword::{Clause, KeywordIndex, Part};
 use super::synonyms::Synonyms;
+use crate::knowledge::Entry;
 use crate::text::{self, Cues};
 
 /// Manual terms beyond these come from a rambling question's asides more than from its point.
@@ -36,6 +37,39 @@ pub struct QueryWords {
     filler: Cues,
     openings: Cues,
     kinds: Vec<AnswerKind>,
+    pub mine: Cues,
+    about_row: Cues,
+}
+
+/// How a question stands to one row about a person.
+pub struct CellsAsked {
+    pub names_column: bool,
+    /// Whether it says nothing but that it wants the row, or some of its cells.
+    pub is_all: bool,
+}
+
+impl QueryWords {
+    pub fn cells_asked(&self, folded: &str, row: &Entry) -> CellsAsked {
+        let mut rest = folded.to_owned();
+        for name in row.fields.iter().map(|field| text::fold(&field.name)) {
+            // 地址 names the column 收货地址.
+            let letters: Vec<char> = name.chars().collect();
+            let pairs = letters
+                .windows(2)
+                .filter(|pair| pair.iter().copied().all(text::is_han))
+                .map(String::from_iter);
+            let english = regex!("[a-z]{3,}").find_iter(&name).map(|word| word.as_str().to_owned());
+            for part in pairs.chain(english).chain([name.clone()]).filter(|part| !part.is_empty()) {
+                folded.match_indices(&part).for_each(|(at, _)| {
+                    rest.replace_range(at..at + part.len(), &" ".repeat(part.len()))
+                });
+            }
+        }
+        CellsAsked {
+            names_column: rest != folded,
+            is_all: self.filler.make_up(&self.about_row.replace(&rest, " ")),
+        }
+    }
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,9 @@
 //! A *document* is a file's contents, named by their hash, and a *file* is a name for one. So a
 //! renamed or duplicated file costs no work. Vectors are named by the hash of their text, so an
 //! edit embeds only the passages that changed.
+//!
+//! A document that no file names yet is *staged*, and no search can see it. One transaction publishes
+//! a sync: it names the new documents and removes the old.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -12,18 +15,23 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use crate::audience::Restriction;
 use crate::knowledge::catalog::Visitor;
-use crate::knowledge::{Contents, Entry, Skipped, TableFindings};
-use crate::passage::Passage;
+use crate::knowledge::{Contents, Entry, FileFindings, Shape, Skipped};
+use crate::passage::{Passage, TAUGHT_FILE};
 
 /// Never reused, so an index that lags behind cannot point at the wrong passage.
 pub type PassageId = u64;
 /// Says which passages a search may return.
 pub type Admits = Arc<dyn Fn(PassageId) -> bool + Send + Sync>;
 pub type Hash = [u8; 16];
+/// For each passage, the hashes of the texts that get a vector.
+pub type FacetHashes = Vec<(PassageId, Vec<Hash>)>;
 
 /// An index with another number is thrown away and rebuilt.
-const SCHEMA_VERSION: u32 = 2;
+const SCHEMA_VERSION: u32 = 3;
+/// The vector of a text that has gone is kept this long, in case its file comes back.
+const UNUSED_VECTOR_SECONDS: i64 = 7 * 24 * 3600;
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS documents (
@@ -31,7 +39,7 @@ const SCHEMA: &str = "
         problem TEXT, -- Why all or part of it could not be read.
         findings TEXT NOT NULL
     );
-    CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, document BLOB NOT NULL);
+    CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, method TEXT NOT NULL, stamp TEXT, document BLOB NOT NULL);
     CREATE INDEX IF NOT EXISTS files_by_document ON files (document);
     CREATE TABLE IF NOT EXISTS passages (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -39,6 +47,9 @@ const SCHEMA: &str = "
         position INTEGER NOT NULL,
         entry TEXT NOT NULL, -- As JSON.
         text_hash BLOB NOT NULL,
+        restriction TEXT,
+        is_record INTEGER NOT NULL,
+        is_taught INTEGER NOT NULL,  -- Whether it has taught wordings.
         facet_hashes BLOB NOT NULL -- Of the texts that get a vector, one after another.
     );
     CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document, position);
@@ -49,25 +60,30 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS keys_by_key ON keys (key);
     CREATE INDEX IF NOT EXISTS keys_by_passage ON keys (passage);
     CREATE TABLE IF NOT EXISTS vectors (
-        model TEXT NOT NULL, hash BLOB NOT NULL, vector BLOB NOT NULL, UNIQUE (model, hash)
+        model TEXT NOT NULL, hash BLOB NOT NULL, vector BLOB NOT NULL, unused_since INTEGER,
+        UNIQUE (model, hash)
     );
     CREATE TABLE IF NOT EXISTS phrases (
         model TEXT NOT NULL, text TEXT NOT NULL, vector BLOB NOT NULL, UNIQUE (model, text)
     );
 ";
 
+const PUBLISHED: &str = "document IN (SELECT document FROM files)";
+
 /// Keys of the `meta` table.
 pub mod meta {
-    /// Rises with each change to the passages.
+    /// Names the published state. The keyword index and the vector index each say which one they hold.
     pub const GENERATION: &str = "generation";
+    /// A hash of all that the published state was made from.
+    pub const SOURCES: &str = "sources";
     /// The reading and splitting rules that made the passages.
     pub const RECIPE: &str = "recipe";
-    /// The generation that the keyword index holds.
-    pub const KEYWORD_GENERATION: &str = "keyword_generation";
-    /// The catalog as JSON, and a hash of all that it was inferred from.
+    /// As JSON. The second is absent if every entry is public.
     pub const CATALOG: &str = "catalog";
-    pub const CATALOG_SOURCES: &str = "catalog_sources";
-    /// A hash of the taught wordings and of the entries that they were last placed among.
+    pub const PUBLIC_CATALOG: &str = "public_catalog";
+    /// The assistant that it was published for, its desk, and the revision of that desk's lessons.
+    pub const ASSISTANT: &str = "assistant";
+    pub const DESK: &str = "desk";
     pub const LESSONS: &str = "lessons";
     /// When the passages last changed.
     pub const CHANGED_AT: &str = "changed_at";
@@ -75,6 +91,7 @@ pub mod meta {
     pub const VECTOR_FILE: &str = "vector_file";
     pub const VECTOR_CHECKSUM: &str = "vector_checksum";
     pub const VECTOR_MODEL: &str = "vector_model";
+    pub const VECTOR_GENERATION: &str = "vector_generation";
 }
 
 pub fn hash(parts: &[&[u8]]) -> Hash {
@@ -96,6 +113,10 @@ impl Store {
             .or_else(|error| if is_damage(&error) { Ok(None) } else { Err(error) })
     }
 
+    pub fn in_memory() -> Result<Self> {
+        Ok(Self(Connection::open_in_memory()?))
+    }
+
     fn open_if_current(path: &Path) -> Result<Option<Self>> {
         let connection = Connection::open(path)?;
         connection.busy_timeout(Duration::from_secs(60))?;
@@ -104,12 +125,6 @@ impl Store {
             Ok(0) => {
                 connection.pragma_update(None, "journal_mode", "WAL")?;
                 connection.execute_batch(SCHEMA)?;
-                // A rebuilt index must never repeat a generation that some reader still holds.
-                let first = jiff::Timestamp::now().as_millisecond().to_string();
-                connection.execute(
-                    "INSERT OR IGNORE INTO meta VALUES (?, ?)",
-                    [meta::GENERATION, &first],
-                )?;
                 connection.pragma_update(None, "user_version", SCHEMA_VERSION)?;
             }
             Err(error) if !is_corruption(&error) => return Err(error.into()),
@@ -132,7 +147,11 @@ impl Store {
         self.each_file(&mut |_, _| {})
     }
 
+    /// Within another, the work is simply part of that one.
     pub fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.0.is_autocommit() {
+            return work();
+        }
         let transaction = rusqlite::Transaction::new_unchecked(
             &self.0,
             rusqlite::TransactionBehavior::Immediate,
@@ -142,23 +161,37 @@ impl Store {
         Ok(result)
     }
 
+    /// From its next read on, this connection sees one state, whatever is published meanwhile.
+    pub fn freeze(&self) -> Result<()> {
+        Ok(self.0.execute_batch("BEGIN")?)
+    }
+
+    /// Empties the log, which holds old copies of pages. False if a reader holds that up.
+    pub fn truncate_log(&self) -> Result<bool> {
+        Ok(!self.0.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))?)
+    }
+
     pub fn meta(&self, key: &str) -> Result<Option<String>> {
         let mut select = self.0.prepare_cached("SELECT value FROM meta WHERE key = ?")?;
         Ok(select.query_row([key], |row| row.get(0)).optional()?)
     }
 
     pub fn set_meta(&self, key: &str, value: &str) -> Result<()> {
-        self.0.prepare_cached("REPLACE INTO meta VALUES (?, ?)")?.execute([key, value])?;
+        // Writing the same value again would fail on a full disk.
+        let sql = "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2";
+        self.0.prepare_cached(sql)?.execute([key, value])?;
         Ok(())
     }
 
-    pub fn generation(&self) -> Result<String> {
-        Ok(self.meta(meta::GENERATION)?.unwrap_or_else(|| "0".into()))
+    /// Whether some model's vectors cover the published generation.
+    pub fn has_vectors(&self) -> Result<bool> {
+        let covered = self.meta(meta::VECTOR_GENERATION)?;
+        Ok(covered.is_some() && covered == self.meta(meta::GENERATION)?)
     }
 
-    fn advance_generation(&self) -> Result<()> {
-        self.set_meta(meta::CHANGED_AT, &jiff::Timestamp::now().to_string())?;
-        self.set_meta(meta::GENERATION, &(self.generation()?.parse::<u64>()? + 1).to_string())
+    pub fn remove_meta(&self, key: &str) -> Result<()> {
+        self.0.execute("DELETE FROM meta WHERE key = ?", [key])?;
+        Ok(())
     }
 
     fn all<T, C: FromIterator<T>>(
@@ -170,8 +203,11 @@ impl Store {
         Ok(self.0.prepare_cached(sql)?.query_map(parameters, read)?.collect::<Result<C, _>>()?)
     }
 
-    pub fn file_stamps(&self) -> Result<HashMap<String, Option<String>>> {
-        self.all("SELECT name, stamp FROM files", [], |row| row.try_into())
+    /// By name, how each was read, and its size and time then.
+    pub fn published_files(&self) -> Result<HashMap<String, (String, Option<String>)>> {
+        self.all("SELECT name, method, stamp FROM files", [], |row| {
+            Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
+        })
     }
 
     pub fn has_document(&self, document: &Hash) -> Result<bool> {
@@ -187,19 +223,27 @@ impl Store {
         }
         (0..)
             .zip(&contents.entries)
-            .try_for_each(|(position, entry)| self.add_entry(document, position, entry))?;
-        self.advance_generation()
+            .try_for_each(|(position, entry)| self.add_entry(document, position, entry))
     }
 
     fn add_entry(&self, document: &Hash, position: u32, entry: &Entry) -> Result<()> {
         let facets: Vec<u8> =
             entry.facets().iter().flat_map(|facet| hash(&[facet.as_bytes()])).collect();
-        let (json, text_hash) =
-            (serde_json::to_string(entry)?, hash(&[entry.passage.text.as_bytes()]));
+        let (json, text_hash) = (serde_json::to_string(entry)?, text_hash(&entry.passage));
         let mut insert =
-            self.0.prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)")?;
-        let id = insert.insert(params![document, position, json, text_hash, facets])?;
-        for key in entry.keys() {
+            self.0.prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let restriction = entry.passage.restriction.map(|own| serde_json::json!(own).to_string());
+        let id = insert.insert(params![
+            document,
+            position,
+            json,
+            text_hash,
+            restriction,
+            entry.shape == Shape::Record,
+            !entry.taught.is_empty(),
+            facets
+        ])?;
+        for key in entry.keys().into_iter().chain(entry.handles()).collect::<HashSet<_>>() {
             self.0.prepare_cached("INSERT INTO keys VALUES (?, ?)")?.execute(params![key, id])?;
         }
         Ok(())
@@ -209,12 +253,20 @@ impl Store {
     pub fn replace_entry(&self, id: PassageId, entry: &Entry) -> Result<()> {
         let sql = "DELETE FROM passages WHERE id = ? RETURNING document, position";
         let (document, position) = self.0.query_row(sql, [id as i64], |row| row.try_into())?;
-        self.add_entry(&document, position, entry)?;
-        self.advance_generation()
+        self.add_entry(&document, position, entry)
     }
 
+    pub fn has_keys(&self) -> Result<bool> {
+        Ok(self.0.prepare_cached("SELECT 1 FROM keys")?.exists([])?)
+    }
+
+    /// The latest rows of a key that has very many.
     pub fn ids_with_key(&self, key: &str) -> Result<Vec<PassageId>> {
-        self.all("SELECT passage FROM keys WHERE key = ? ORDER BY passage", [key], id_in)
+        self.all(
+            "SELECT passage FROM keys WHERE key = ? ORDER BY passage DESC LIMIT 100",
+            [key],
+            id_in,
+        )
     }
 
     /// Each name with the document that it names, in order.
@@ -235,10 +287,16 @@ impl Store {
         Ok(())
     }
 
-    pub fn set_file(&self, name: &str, stamp: Option<&str>, document: &Hash) -> Result<()> {
+    pub fn set_file(
+        &self,
+        name: &str,
+        method: &str,
+        stamp: Option<&str>,
+        document: &Hash,
+    ) -> Result<()> {
         self.0
-            .prepare_cached("REPLACE INTO files VALUES (?, ?, ?)")?
-            .execute(params![name, stamp, document])?;
+            .prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?)")?
+            .execute(params![name, method, stamp, document])?;
         Ok(())
     }
 
@@ -249,17 +307,18 @@ impl Store {
 
     pub fn remove_unnamed_documents(&self) -> Result<()> {
         let sql = "DELETE FROM documents WHERE hash NOT IN (SELECT document FROM files)";
-        if self.0.execute(sql, [])? > 0 {
-            self.advance_generation()?;
-        }
+        self.0.execute(sql, [])?;
         Ok(())
     }
 
-    pub fn remove_failed_documents(&self) -> Result<()> {
+    /// Gives the failed documents other hashes, so that their files are parsed again.
+    pub fn forget_failures(&self) -> Result<()> {
         Ok(self.0.execute_batch(
-            "DELETE FROM documents WHERE problem NOTNULL
-                 AND NOT EXISTS (SELECT 1 FROM passages WHERE document = documents.hash);
-             DELETE FROM files WHERE document NOT IN (SELECT hash FROM documents);",
+            "CREATE TEMP TABLE failed AS SELECT hash AS old, randomblob(16) AS new FROM documents
+                 WHERE problem NOTNULL AND NOT EXISTS (SELECT 1 FROM passages WHERE document = hash);
+             UPDATE documents SET hash = new FROM failed WHERE hash = old;
+             UPDATE files SET document = new, stamp = NULL FROM failed WHERE document = old;
+             DROP TABLE failed;",
         )?)
     }
 
@@ -269,12 +328,58 @@ impl Store {
     }
 
     pub fn passage_count(&self) -> Result<usize> {
-        Ok(self.0.query_row("SELECT count(*) FROM passages", [], |row| row.get::<_, i64>(0))?
-            as usize)
+        Ok(self.0.query_row(
+            &format!("SELECT count(*) FROM passages WHERE {PUBLISHED}"),
+            [],
+            |row| row.get::<_, i64>(0),
+        )? as usize)
     }
 
-    pub fn passage_ids(&self) -> Result<HashSet<PassageId>> {
-        self.all("SELECT id FROM passages", [], id_in)
+    /// Those that words can find. A record is found by its key or its name alone.
+    pub fn searched_ids(&self) -> Result<HashSet<PassageId>> {
+        self.all(&format!("SELECT id FROM passages WHERE NOT is_record AND {PUBLISHED}"), [], id_in)
+    }
+
+    pub fn ids_with_wordings(&self) -> Result<Vec<PassageId>> {
+        self.all("SELECT id FROM passages WHERE is_taught", [], id_in)
+    }
+
+    /// Of those that words can find.
+    pub fn restricted_ids(&self) -> Result<HashSet<PassageId>> {
+        self.all(&format!("SELECT id FROM passages WHERE restriction NOTNULL AND NOT is_record AND {PUBLISHED}"), [], id_in)
+    }
+
+    /// That of the same text in the same file, or if the text has changed, the strictest in that file.
+    pub fn restriction_of(&self, passage: &Passage) -> Result<Option<Restriction>> {
+        let of_file =
+            "SELECT DISTINCT restriction FROM files JOIN passages USING (document) WHERE name = ?";
+        let same_text = params![passage.file, text_hash(passage)];
+        let mut stored: Vec<Option<String>> =
+            self.all(&format!("{of_file} AND text_hash = ?"), same_text, |row| row.get(0))?;
+        if stored.is_empty() {
+            stored = self.all(of_file, [&passage.file], |row| row.get(0))?;
+        }
+        let each = stored.iter().flatten().map(|json| serde_json::from_str(json));
+        Ok(each.collect::<Result<Vec<Restriction>, _>>()?.into_iter().max())
+    }
+
+    /// The smallest hashes of the texts in the folder's files.
+    pub fn smallest_text_hashes(&self, count: usize) -> Result<Vec<Hash>> {
+        let sql = "SELECT DISTINCT text_hash FROM passages
+            WHERE +document IN (SELECT document FROM files WHERE name <> ?) ORDER BY text_hash LIMIT ?";
+        self.all(sql, params![TAUGHT_FILE, count as i64], |row| row.get(0))
+    }
+
+    /// The texts of a passage that get a vector each. It need only be staged.
+    pub fn facets(&self, id: PassageId) -> Result<Vec<String>> {
+        let stored: Vec<String> =
+            self.all("SELECT entry FROM passages WHERE id = ?", [id as i64], |row| row.get(0))?;
+        Ok(stored
+            .first()
+            .map(|json| entry_in(String::new(), json))
+            .transpose()?
+            .map(|entry| entry.facets())
+            .unwrap_or_default())
     }
 
     /// The passages of the files whose names are wanted.
@@ -302,21 +407,19 @@ impl Store {
         let sql =
             "SELECT id FROM passages JOIN files USING (document) WHERE name = ? AND text_hash = ?
                    ORDER BY entry ->> '$.passage.line' IS NOT ?, position";
-        let wanted = params![passage.file, hash(&[passage.text.as_bytes()]), passage.place.line];
+        let wanted = params![passage.file, text_hash(passage), passage.place.line];
         Ok(self.0.prepare_cached(sql)?.query_row(wanted, id_in).optional()?)
     }
 
-    /// The entries of the same document, up to `reach` before and after it, in order.
-    pub fn neighbours(&self, id: PassageId, reach: u32) -> Result<Vec<(PassageId, Entry)>> {
-        let sql = "SELECT near.id, near.entry FROM passages own JOIN passages near USING (document)
-                   WHERE own.id = ?1 AND near.position BETWEEN own.position - ?2 AND own.position + ?2 ORDER BY near.position";
-        let rows: Vec<(PassageId, String)> =
-            self.all(sql, params![id as i64, reach], |row| Ok((id_in(row)?, row.get(1)?)))?;
-        rows.into_iter().map(|(id, json)| Ok((id, entry_in(String::new(), &json)?))).collect()
+    /// The passages of the same document, up to `reach` before and after it, in order.
+    pub fn neighbours(&self, id: PassageId, reach: u32) -> Result<Vec<PassageId>> {
+        let sql = "SELECT near.id FROM passages own JOIN passages near USING (document)
+            WHERE own.id = ?1 AND near.position BETWEEN own.position - ?2 AND own.position + ?2 ORDER BY near.position";
+        self.all(sql, params![id as i64, reach], id_in)
     }
 
-    /// What was made of each file's tables.
-    pub fn findings(&self) -> Result<Vec<(String, TableFindings)>> {
+    /// What was made of each file.
+    pub fn findings(&self) -> Result<Vec<(String, FileFindings)>> {
         let sql =
             "SELECT name, findings FROM files JOIN documents ON document = hash ORDER BY name";
         let rows: Vec<(String, String)> = self.all(sql, [], |row| row.try_into())?;
@@ -330,8 +433,19 @@ impl Store {
         Ok(self.0.query_row(sql, [], |row| row.get::<_, i64>(0))? as usize)
     }
 
-    pub fn facet_hashes(&self) -> Result<Vec<(PassageId, Vec<Hash>)>> {
-        self.all("SELECT id, facet_hashes FROM passages", [], |row| {
+    pub fn facet_hashes(&self) -> Result<FacetHashes> {
+        self.facet_hashes_where(PUBLISHED)
+    }
+
+    pub fn staged_facet_hashes(&self) -> Result<FacetHashes> {
+        self.facet_hashes_where(
+            "document IN (SELECT hash FROM documents EXCEPT SELECT document FROM files)",
+        )
+    }
+
+    fn facet_hashes_where(&self, condition: &str) -> Result<FacetHashes> {
+        let sql = format!("SELECT id, facet_hashes FROM passages WHERE {condition} ORDER BY id");
+        self.all(&sql, [], |row| {
             Ok((id_in(row)?, row.get_ref(1)?.as_blob()?.as_chunks().0.to_vec()))
         })
     }
@@ -347,7 +461,7 @@ impl Store {
     }
 
     pub fn save_vector(&self, model: &str, hash: &Hash, vector: &[i8]) -> Result<()> {
-        self.0.prepare_cached("REPLACE INTO vectors VALUES (?, ?, ?)")?.execute(params![
+        self.0.prepare_cached("REPLACE INTO vectors VALUES (?, ?, ?, NULL)")?.execute(params![
             model,
             hash,
             blob(vector)
@@ -355,14 +469,30 @@ impl Store {
         Ok(())
     }
 
-    pub fn remove_unused_vectors(&self, model: &str, used: &HashSet<&Hash>) -> Result<()> {
-        self.0.execute("DELETE FROM vectors WHERE model <> ?", [model])?;
-        let mut delete =
-            self.0.prepare_cached("DELETE FROM vectors WHERE model = ? AND hash = ?")?;
-        for hash in self.embedded_hashes(model)?.iter().filter(|hash| !used.contains(hash)) {
-            delete.execute(params![model, hash])?;
+    /// Notes which vectors are not among those used, and removes those that have not been for long.
+    pub fn retire_vectors(&self, model: &str, used: &HashSet<&Hash>) -> Result<()> {
+        let now = jiff::Timestamp::now().as_second();
+        let stored: Vec<(Hash, Option<i64>)> =
+            self.all("SELECT hash, unused_since FROM vectors WHERE model = ?", [model], |row| {
+                row.try_into()
+            })?;
+        let mut update = self
+            .0
+            .prepare_cached("UPDATE vectors SET unused_since = ? WHERE model = ? AND hash = ?")?;
+        for (hash, since) in
+            stored.iter().filter(|(hash, since)| used.contains(hash) == since.is_some())
+        {
+            update.execute(params![since.is_none().then_some(now), model, hash])?;
         }
+        self.0.execute(
+            "DELETE FROM vectors WHERE model <> ? OR unused_since < ?",
+            params![model, now - UNUSED_VECTOR_SECONDS],
+        )?;
         Ok(())
+    }
+
+    pub fn remove_unused_vectors(&self) -> Result<()> {
+        Ok(self.0.execute_batch("DELETE FROM vectors WHERE unused_since NOTNULL")?)
     }
 
     /// `None` unless all of them are stored.
@@ -427,4 +557,8 @@ fn vector_in(row: &Row) -> rusqlite::Result<Vec<i8>> {
 
 fn blob(vector: &[i8]) -> Vec<u8> {
     vector.iter().map(|value| value.cast_unsigned()).collect()
+}
+
+pub fn text_hash(passage: &Passage) -> Hash {
+    hash(&[passage.text.as_bytes()])
 }

@@ -1,47 +1,53 @@
-//! Brings the index up to date with the folder, in two steps: text, which needs no model, and
-//! then vectors, in `embed.rs`.
+//! Brings the index up to date with the folder and the lessons, and publishes the result whole.
 //!
-//! Each step commits to SQLite in small batches and then derives its search index from what SQLite
-//! holds. So a sync that is killed at any point loses one batch, and the next one finishes the job.
+//! Everything slow is staged first, where no search sees it. Then one SQLite transaction names the new
+//! documents, and the keyword and vector indexes are written under its generation before it commits.
 
-use std::fs::File;
-use std::thread;
-use std::time::Duration;
+use std::sync::PoisonError;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
+use jiff::Timestamp;
 
+use super::index::{IfBusy, WRITER_LOCK};
 use super::library::Library;
-use super::store::{self, Hash, Store, meta};
-use super::{keyword, lessons};
-use crate::files;
-use crate::knowledge::{self, Contents, FoundFile, Reader, Skipped, catalog};
-use crate::passage::TAUGHT_FILE;
-use crate::progress::{OnProgress, Progress, Stage};
+use super::stage::Stager;
+use super::store::{self, Store, meta};
+use super::{corpus, keyword, lessons};
+use crate::knowledge::{FoundFile, Skipped, catalog};
+use crate::memory::{Fingerprint, Lesson, SAMPLED_ENTRIES};
+use crate::models::{self, Embedder};
+use crate::progress::{OnProgress, Progress};
+use crate::settings::Inferences;
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 2;
-const FILES_PER_COMMIT: usize = 32;
-
-/// What to do when another copy of the application is writing this index.
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub enum IfBusy {
-    Wait,
-    /// Search what it has published so far.
-    Proceed,
-}
+const RULES_VERSION: u32 = 3;
 
 #[derive(Debug, Default)]
 pub struct Inventory {
     pub file_count: usize,
     pub passage_count: usize,
+    /// How many texts were embedded on the way.
+    pub embedded_count: usize,
     pub skipped: Vec<Skipped>,
+    /// Whether some file could not be read just now, and may be later.
+    pub is_provisional: bool,
+    /// A line for each file that is for staff in whole or part.
+    pub restrictions: Vec<String>,
+    /// The paths under `public` and `staff_only` that the folder does not have.
+    pub unmatched_paths: Vec<String>,
 }
 
 impl Inventory {
     /// One message for each thing that the user should mend.
     pub fn problems(&self) -> Vec<String> {
         let empty = (self.passage_count == 0).then(|| t!("index.empty"));
-        empty.into_iter().chain(self.skipped.iter().map(Skipped::describe)).collect()
+        let unmatched =
+            self.unmatched_paths.iter().map(|path| t!("index.no_such_path", path = path));
+        empty
+            .into_iter()
+            .chain(self.skipped.iter().map(Skipped::describe))
+            .chain(unmatched)
+            .collect()
     }
 
     /// The same in one line.
@@ -53,19 +59,13 @@ impl Inventory {
     }
 }
 
-/// A file that has been read. `contents` is `None` if the same bytes are already indexed.
-struct Reading<'a> {
-    file: &'a FoundFile,
-    document: Hash,
-    contents: Option<Contents>,
-}
-
 impl Library {
-    /// `None` if it was left to another copy.
-    pub fn sync_text(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
-        self.sync_text_once(if_busy, progress).or_else(|error| {
+    /// `None` if it was left to another process. While vectors are in use, what it publishes has them
+    /// too, if the embedder has been loaded.
+    pub fn sync(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
+        self.sync_once(if_busy, progress).or_else(|error| {
             self.repair(error, progress)?;
-            self.sync_text_once(IfBusy::Wait, progress)
+            self.sync_once(IfBusy::Wait, progress)
         })
     }
 
@@ -76,162 +76,199 @@ impl Library {
         }
         tracing::warn!("the index is damaged: {error:#}");
         progress(Progress::Notice(t!("index.damaged")));
-        let _locks = [
-            self.lock("text.lock", || false, progress)?,
-            self.lock("vectors.lock", || false, progress)?,
-        ];
-        self.index.discard()
+        self.index.discard(progress)
     }
 
-    fn sync_text_once(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
+    fn sync_once(&self, if_busy: IfBusy, progress: OnProgress) -> Result<Option<Inventory>> {
         let is_searchable = || if_busy == IfBusy::Proceed && self.is_searchable();
-        let Some(_lock) = self.lock("text.lock", is_searchable, progress)? else { return Ok(None) };
-        let store = self.index.writing_store()?;
-        let (found, mut skipped) = knowledge::scan(&self.corpus, self.links, &self.reader)?;
-
-        let recipe = format!("{RULES_VERSION} {}", self.reader.recipe());
-        let old_recipe = store.meta(meta::RECIPE)?;
-        let same_recipe = old_recipe.as_ref() == Some(&recipe);
-        if !same_recipe && (old_recipe.is_some() || self.index.was_discarded) {
+        let Some(_lock) = self.index.lock_unless(WRITER_LOCK, is_searchable, progress)? else {
+            return Ok(None);
+        };
+        let (store, corrections) = (self.index.store()?, self.corpus.corrections()?);
+        let reader = self.corpus.reader(&corrections)?;
+        let (found, mut skipped) = self.corpus.scan(&reader)?;
+        let (recipe, old_recipe) =
+            (format!("{RULES_VERSION} {}", reader.recipe()), store.meta(meta::RECIPE)?);
+        let is_same_recipe = old_recipe.as_ref() == Some(&recipe);
+        if !is_same_recipe && (old_recipe.is_some() || self.index.was_discarded) {
             progress(Progress::Notice(t!("index.rebuilding")));
         }
+        self.mend_keywords(&store, progress)?;
 
-        let mut gone = store.file_stamps()?;
-        let mut is_unchanged = |file: &FoundFile| {
-            gone.remove(&file.name)
-                .is_some_and(|stamp| same_recipe && stamp.is_some() && stamp == file.stamp)
-        };
-        let changed: Vec<&FoundFile> = found.iter().filter(|file| !is_unchanged(file)).collect();
-        for (batch_index, batch) in changed.chunks(FILES_PER_COMMIT).enumerate() {
-            let mut readings = Vec::new();
-            for (position, file) in batch.iter().enumerate() {
-                progress(
-                    Stage::ReadingFiles
-                        .at(batch_index * FILES_PER_COMMIT + position, changed.len()),
-                );
-                match read(file, &store, &recipe, &self.reader) {
-                    Ok(reading) => readings.push(reading),
-                    // It may only be open in another program, so its old entries stay, unless
-                    // they were read by other rules: a column may since have been made private.
-                    Err(error) => {
-                        if !same_recipe {
-                            store.remove_file(&file.name)?;
-                        }
-                        skipped.push(Skipped {
-                            file: file.name.clone(),
-                            reason: format!("{error:#}"),
-                        });
-                    }
+        let changes = Stager { store: &store, reader: &reader, recipe: &recipe, is_same_recipe }
+            .stage(&found, progress)?;
+        // Search goes on with the lessons that it has; whatever opens the users' database will say what is wrong.
+        let lessons = self.read_lessons().ok();
+        let answers = lessons
+            .as_ref()
+            .map(|(_, lessons)| lessons::stage_answers(&store, lessons))
+            .transpose()?;
+        let (embedder, mut embedded_count) = self.embed_staged(&store, progress)?;
+
+        let fingerprint = store.transaction(|| {
+            changes.apply(&store)?;
+            answers
+                .iter()
+                .try_for_each(|answers| lessons::name_answers(&store, answers.as_ref()))?;
+            store.remove_unnamed_documents()?;
+            store.set_meta(meta::RECIPE, &recipe)?;
+            let fingerprint = self.recognise(&store, &found)?;
+            if self.publish_text(&store, lessons.as_ref(), &corrections)?
+                && let Some(embedder) = embedder
+            {
+                match self.publish_vectors(&store, embedder, progress) {
+                    Ok(count) => embedded_count += count,
+                    Err(error) => progress(Progress::Notice(models::no_embedder(&error))),
                 }
             }
-            store.transaction(|| readings.iter().try_for_each(|reading| reading.save(&store)))?;
-        }
-        // Search goes on with what it last knew; whatever opens the users' database will say what is wrong.
-        let lessons = self.lessons.read().ok();
-        gone.remove(TAUGHT_FILE);
-        store.transaction(|| {
-            lessons.iter().try_for_each(|lessons| lessons::store_answers(&store, lessons))?;
-            gone.keys().try_for_each(|name| store.remove_file(name))?;
-            store.set_meta(meta::RECIPE, &recipe)?;
-            store.remove_unnamed_documents()
+            Ok(fingerprint)
         })?;
+        self.remove_old_vectors(&store)?;
+        self.remember(fingerprint);
 
-        lessons.iter().try_for_each(|lessons| lessons::place_wordings(&store, lessons))?;
-        self.update_catalog(&store)?;
-        if keyword::bring_up_to_date(&self.index.keyword_folder(), &store)? {
-            progress(Progress::Notice(t!("index.damaged")));
-        }
-        skipped.extend(store.problems()?);
+        let is_provisional = !changes.postponed.is_empty();
+        skipped.extend(changes.postponed.into_iter().chain(store.problems()?));
         skipped.sort();
-        tracing::info!(
-            files = found.len(),
-            read = changed.len(),
-            skipped = skipped.len(),
-            "corpus synced"
-        );
+        let names: Vec<&str> = found.iter().map(|file| file.name.as_str()).collect();
+        let config = self.assistant.corrections_file();
+        tracing::info!(files = found.len(), skipped = skipped.len(), "corpus synced");
         Ok(Some(Inventory {
             file_count: found.len(),
             passage_count: store.passage_count()?,
+            embedded_count,
             skipped,
+            is_provisional,
+            restrictions: store
+                .findings()?
+                .iter()
+                .filter_map(|(file, findings)| findings.restriction(file, config))
+                .collect(),
+            unmatched_paths: reader.paths.unmatched(&names).cloned().collect(),
         }))
     }
 
-    fn update_catalog(&self, store: &Store) -> Result<()> {
+    /// A sync that was killed as it published leaves the keyword index ahead of the store, with ids
+    /// that the store will give out again.
+    pub(super) fn mend_keywords(&self, store: &Store, progress: OnProgress) -> Result<()> {
+        match store.meta(meta::GENERATION)? {
+            None => _ = std::fs::remove_dir_all(self.index.keyword_folder()),
+            Some(generation) => {
+                if keyword::bring_up_to_date(&self.index.keyword_folder(), store, &generation)? {
+                    progress(Progress::Notice(t!("index.damaged")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the embedder, if the next generation is to have vectors, and how many texts it embedded.
+    fn embed_staged(
+        &self,
+        store: &Store,
+        progress: OnProgress,
+    ) -> Result<(Option<&Embedder>, usize)> {
+        let Some(embedder) = self.models.embedder() else { return Ok((None, 0)) };
+        if self.index.vectors(store, &embedder.id)?.is_none() {
+            return Ok((None, 0));
+        }
+        // A hosted embedder that is down must not hold back an edit.
+        let embedded = self.embed_missing(store, embedder, &store.staged_facet_hashes()?, progress);
+        let embedded =
+            embedded.inspect_err(|error| progress(Progress::Notice(models::no_embedder(error))));
+        Ok(embedded.map_or((None, 0), |count| (Some(embedder), count)))
+    }
+
+    /// Starts a generation, unless nothing that it is made from has changed. Returns whether it did.
+    fn publish_text(
+        &self,
+        store: &Store,
+        lessons: Option<&(String, Vec<Lesson>)>,
+        corrections: &Inferences,
+    ) -> Result<bool> {
+        lessons.iter().try_for_each(|(revision, _)| store.set_meta(meta::LESSONS, revision))?;
+        store.set_meta(meta::ASSISTANT, &self.assistant.name)?;
+        store.set_meta(meta::DESK, &self.assistant.desk)?;
         let sources = format!(
-            "{} {:?} {:?} {}",
-            store.generation()?,
+            "{:?} {:?} {corrections:?} {}",
             store.files()?,
-            self.corrections,
+            store.meta(meta::LESSONS)?,
             self.scope_words.source
         );
-        let sources = blake3::hash(sources.as_bytes()).to_hex();
-        if store.meta(meta::CATALOG_SOURCES)?.as_deref() == Some(sources.as_str()) {
-            return Ok(());
+        let sources = blake3::hash(sources.as_bytes()).to_string();
+        if store.meta(meta::SOURCES)?.as_ref() == Some(&sources) {
+            return Ok(false);
         }
-        let catalog =
-            catalog::build(&|visit| store.each_file(visit), &self.scope_words, &self.corrections)?;
-        store.transaction(|| {
-            store.set_meta(meta::CATALOG, &serde_json::to_string(&catalog)?)?;
-            store.set_meta(meta::CATALOG_SOURCES, &sources)
-        })
+        lessons.iter().try_for_each(|(_, lessons)| lessons::place_wordings(store, lessons))?;
+        let each_file = |visit: catalog::Visitor| store.each_file(visit);
+        let whole = catalog::build(&each_file, &self.scope_words, corrections)?;
+        store.set_meta(meta::CATALOG, &serde_json::to_string(&whole)?)?;
+        store.remove_meta(meta::PUBLIC_CATALOG)?;
+        if store.findings()?.iter().any(|(_, findings)| !findings.staff_only.is_empty()) {
+            let public = catalog::build_public(&each_file, &self.scope_words, corrections, &whole)?;
+            store.set_meta(meta::PUBLIC_CATALOG, &serde_json::to_string(&public)?)?;
+        }
+        // A time, so that a rebuilt index never repeats a generation that some reader still holds.
+        let now = Timestamp::now();
+        let generation = now.as_nanosecond().to_string();
+        store.set_meta(meta::SOURCES, &sources)?;
+        store.set_meta(meta::CHANGED_AT, &now.to_string())?;
+        store.set_meta(meta::GENERATION, &generation)?;
+        keyword::bring_up_to_date(&self.index.keyword_folder(), store, &generation)?;
+        Ok(true)
     }
 
-    /// Has the next sync parse again each file that failed: it may only have run out of time.
-    pub fn forget_failures(&self, progress: OnProgress) -> Result<()> {
-        let _lock = self.lock("text.lock", || false, progress)?;
-        let store = self.index.writing_store()?;
-        store.transaction(|| store.remove_failed_documents())
+    /// The desk's lessons, after their revision.
+    fn read_lessons(&self) -> Result<(String, Vec<Lesson>)> {
+        let Some(memory) = self.memory()? else { return Ok(Default::default()) };
+        Ok((memory.lessons_revision(&self.assistant.desk)?, memory.lessons(&self.assistant.desk)?))
     }
 
-    /// Takes a writer's lock, or returns `None` once it is busy and `can_go_without` says so.
-    pub(super) fn lock(
-        &self,
-        name: &str,
-        can_go_without: impl Fn() -> bool,
-        progress: OnProgress,
-    ) -> Result<Option<File>> {
-        let lock = files::lock_file(&self.index.folder.join(name))?;
-        while let Err(error) = lock.try_lock() {
-            if let std::fs::TryLockError::Error(error) = error {
-                return Err(error.into());
-            }
-            if can_go_without() {
-                progress(Progress::Notice(t!("index.busy")));
-                return Ok(None);
-            }
-            progress(Stage::WaitingForWriter.started());
-            thread::sleep(Duration::from_millis(100));
-        }
-        Ok(Some(lock))
+    /// Whether a lesson has changed since the last sync, as after a `restore`.
+    pub fn lacks_lessons(&self) -> bool {
+        let compare = || {
+            let revision = self
+                .memory()?
+                .map(|memory| memory.lessons_revision(&self.assistant.desk))
+                .transpose()?;
+            anyhow::Ok(
+                self.index.store()?.meta(meta::LESSONS)? != Some(revision.unwrap_or_default()),
+            )
+        };
+        compare().unwrap_or(false)
     }
-}
 
-/// A file that cannot be opened is an error, to be tried again next time. One that cannot be
-/// parsed is remembered with its reason until its contents change or failures are forgotten.
-fn read<'a>(
-    file: &'a FoundFile,
-    store: &Store,
-    recipe: &str,
-    reader: &Reader,
-) -> Result<Reading<'a>> {
-    let bytes = files::read_at_most(&file.path, knowledge::MAX_FILE_MEGABYTES)?;
-    let document = store::hash(&[recipe.as_bytes(), file.method.as_bytes(), &bytes]);
-    let contents = match (!store.has_document(&document)?).then(|| reader.read(&file.path, bytes)) {
-        // The parser could not be started, which says nothing about the file.
-        Some(Err(error)) if error.is::<std::io::Error>() => return Err(error),
-        Some(Err(error)) => {
-            Some(Contents { problem: Some(format!("{error:#}")), ..Contents::default() })
+    /// Refuses a folder that has taken this one's path while the program ran: a share that has
+    /// dropped, or a stranger's documents.
+    fn recognise(&self, store: &Store, found: &[FoundFile]) -> Result<Fingerprint> {
+        let now = corpus::fingerprint(
+            &self.corpus.path,
+            found,
+            store.smallest_text_hashes(SAMPLED_ENTRIES)?,
+        );
+        let before = self.last_seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |before: &Fingerprint| {
+            before.inode == now.inode
+                || before.overlaps(&now)
+                || !self.assistant.is_folder && !found.is_empty()
+        };
+        ensure!(
+            before.as_ref().is_none_or(is_same),
+            t!("corpus.replaced", path = self.corpus.path.display())
+        );
+        Ok(now)
+    }
+
+    /// A folder that has been emptied is still known by what it held.
+    fn remember(&self, fingerprint: Fingerprint) {
+        if fingerprint.entries.is_empty() {
+            return;
         }
-        read => read.transpose()?,
-    };
-    Ok(Reading { file, document, contents })
-}
-
-impl Reading<'_> {
-    fn save(&self, store: &Store) -> Result<()> {
-        self.contents
-            .iter()
-            .try_for_each(|contents| store.add_document(&self.document, contents))?;
-        store.set_file(&self.file.name, self.file.stamp.as_deref(), &self.document)
+        if let Some(memory) = self.memory().ok().flatten().filter(|_| self.assistant.is_folder)
+            && let Err(error) =
+                memory.place_desk(&self.assistant.desk, &self.corpus.path, &fingerprint)
+        {
+            tracing::warn!("the folder's contents were not recorded: {error:#}");
+        }
+        *self.last_seen.lock().unwrap_or_else(PoisonError::into_inner) = Some(fingerprint);
     }
 }

@@ -3,6 +3,7 @@ use std::fs;
 use std::sync::Arc;
 
 use super::*;
+use crate::audience::Viewer;
 use crate::files;
 use crate::models::Models;
 use crate::passage::{Confidence, Passage};
@@ -11,12 +12,12 @@ use crate::testing::{Home, MANUAL, no_notices, real_models, unloaded_models, wit
 
 const FOLDER: &str = "corpus/support";
 
-fn open(home: &Home, models: Arc<Models>) -> Library {
-    let settings = home.settings();
+fn open(home: &Home, models: Arc<Models>) -> Arc<Library> {
+    let settings = Arc::new(home.settings());
     Library::open(&settings, &settings.assistant, models).unwrap()
 }
 
-fn without_models(home: &Home) -> Library {
+fn without_models(home: &Home) -> Arc<Library> {
     open(home, unloaded_models(home.settings()))
 }
 
@@ -27,13 +28,14 @@ fn home_with_manual() -> Home {
 }
 
 /// Returns how many texts were embedded.
-fn sync(library: &Library) -> usize {
-    library.sync_text(IfBusy::Wait, &no_notices).unwrap();
-    library.sync_vectors(IfBusy::Wait, &no_notices).unwrap()
+fn sync(library: &Arc<Library>) -> usize {
+    let inventory = library.sync(IfBusy::Wait, &no_notices).unwrap().unwrap();
+    inventory.embedded_count + library.catch_up_vectors(IfBusy::Wait, &no_notices).unwrap()
 }
 
-fn best(library: &Library, question: &str) -> (String, Confidence) {
-    let findings = library.search(&Request::new(question)).unwrap();
+fn best(library: &Arc<Library>, question: &str) -> (String, Confidence) {
+    let findings =
+        library.snapshot(Viewer::Staff).unwrap().search(&Request::new(question)).unwrap();
     (
         findings.hits.first().map(|hit| hit.passage.title().to_owned()).unwrap_or_default(),
         findings.confidence,
@@ -102,7 +104,10 @@ fn only_changed_passages_are_embedded_again() {
     fs::remove_file(home.path(&format!("{FOLDER}/副本.md"))).unwrap();
     home.write(&format!("{FOLDER}/手册.md"), format!("\n\n{}", MANUAL.replace("120", "150")));
     assert_eq!(sync(&library), 1);
-    let passage = &library.search(&Request::new("滤网多久换")).unwrap().hits[0].passage;
+    let passage =
+        &library.snapshot(Viewer::Staff).unwrap().search(&Request::new("滤网多久换")).unwrap().hits
+            [0]
+        .passage;
     assert_eq!(
         (passage.place.line, passage.body()),
         (Some(7), "滤网每 150 天更换一次，每周轻拍除尘。")
@@ -112,8 +117,10 @@ fn only_changed_passages_are_embedded_again() {
 #[test]
 fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
     let entries: Vec<&str> = MANUAL.split("### ").skip(1).collect();
-    let ranking = |library: &Library, method| -> (Vec<Passage>, Vec<f32>) {
+    let ranking = |library: &Arc<Library>, method| -> (Vec<Passage>, Vec<f32>) {
         let hits = library
+            .snapshot(Viewer::Staff)
+            .unwrap()
             .search(&Request {
                 method, k: Some(50), ..Request::new("充电更换主刷清扫冷却")
             })
@@ -146,14 +153,15 @@ fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
             // As if killed before or between the two steps, now and then.
             match random.u8(..4) {
                 0 => {}
-                1 => _ = library.sync_text(IfBusy::Wait, &no_notices).unwrap(),
+                1 => _ = library.sync(IfBusy::Wait, &no_notices).unwrap(),
                 _ => _ = sync(&library),
             }
         }
         let kept = open(&home, real_models());
         let mut elsewhere = home.settings();
         elsewhere.folders.data = home.path("fresh");
-        let fresh = Library::open(&elsewhere, &elsewhere.assistant, real_models()).unwrap();
+        let fresh =
+            Library::open(&Arc::new(elsewhere), &home.settings().assistant, real_models()).unwrap();
         sync(&kept);
         sync(&fresh);
         for method in [Method::Keyword, Method::Vector] {
@@ -175,7 +183,7 @@ fn ignored_files_are_left_out_and_unreadable_ones_are_named() {
     ] {
         home.write(&format!("{FOLDER}/{name}"), contents);
     }
-    let inventory = without_models(&home).sync_text(IfBusy::Wait, &no_notices).unwrap().unwrap();
+    let inventory = without_models(&home).sync(IfBusy::Wait, &no_notices).unwrap().unwrap();
     let skipped: Vec<_> =
         inventory.skipped.into_iter().map(|skipped| (skipped.file, skipped.reason)).collect();
     assert_eq!(
@@ -194,12 +202,12 @@ fn a_forgotten_failure_is_parsed_again_and_the_rest_is_kept() {
     home.write(&format!("{FOLDER}/image.txt"), "\0\0\0\0");
     let library = without_models(&home);
     let failures_and_passages = || {
-        let store = library.index.writing_store().unwrap();
+        let store = library.index.store().unwrap();
         (store.problems().unwrap().len(), store.passage_count().unwrap())
     };
     sync(&library);
     library.forget_failures(&no_notices).unwrap();
-    assert_eq!(failures_and_passages(), (0, 8));
+    assert_eq!(failures_and_passages(), (1, 8));
     sync(&library);
     assert_eq!(failures_and_passages(), (1, 8));
 }
@@ -211,6 +219,8 @@ fn a_search_can_be_limited_to_some_files() {
     let library = open(&home, real_models());
     sync(&library);
     let hits = library
+        .snapshot(Viewer::Staff)
+        .unwrap()
         .search(&Request { files: Some("*.txt".into()), ..Request::new("滤网多久换") })
         .unwrap()
         .hits;
@@ -228,18 +238,18 @@ fn a_second_copy_searches_while_the_first_one_writes() {
     home.write(&format!("{FOLDER}/新.md"), "新内容");
     let meanwhile = |_| {
         let (inventory, notices) =
-            with_notices(|progress| second.sync_text(IfBusy::Proceed, progress).unwrap());
+            with_notices(|progress| second.sync(IfBusy::Proceed, progress).unwrap());
         assert_eq!((inventory.is_none(), notices), (true, vec![t!("index.busy")]));
         assert_eq!(best(&second, "E07").0, "E07 主刷被缠住");
     };
-    first.sync_text(IfBusy::Wait, &meanwhile).unwrap();
+    first.sync(IfBusy::Wait, &meanwhile).unwrap();
     assert_eq!(best(&second, "新内容").0, "新内容");
 }
 
 #[test]
 fn new_sizes_or_a_ruined_index_rebuild_with_a_notice() {
     let home = home_with_manual();
-    let folder = without_models(&home).index.folder;
+    let folder = without_models(&home).index.folder.clone();
     sync(&without_models(&home));
     for (path, contents) in [
         (home.path("config/retrieval.yaml"), "passage_chars: 200"),
@@ -247,8 +257,7 @@ fn new_sizes_or_a_ruined_index_rebuild_with_a_notice() {
     ] {
         files::replace(&path, contents.as_bytes()).unwrap();
         let library = without_models(&home);
-        let (_, notices) =
-            with_notices(|progress| library.sync_text(IfBusy::Wait, progress).unwrap());
+        let (_, notices) = with_notices(|progress| library.sync(IfBusy::Wait, progress).unwrap());
         assert_eq!(
             (notices, best(&library, "E07").0),
             (vec![t!("index.rebuilding")], "E07 主刷被缠住".into())
@@ -260,7 +269,7 @@ fn new_sizes_or_a_ruined_index_rebuild_with_a_notice() {
 fn another_folder_gets_another_index() {
     let home = home_with_manual();
     sync(&without_models(&home));
-    let settings = home.settings();
+    let settings = Arc::new(home.settings());
     let corpus = home.write("other/support/a.txt", "别的").parent().unwrap().to_owned();
     let other = Library::open(
         &settings,
@@ -275,7 +284,7 @@ fn another_folder_gets_another_index() {
 fn an_unreadable_file_keeps_its_entries_only_while_the_rules_stay_the_same() {
     let home = home_with_manual();
     let count = || {
-        let inventory = without_models(&home).sync_text(IfBusy::Wait, &|_| {});
+        let inventory = without_models(&home).sync(IfBusy::Wait, &|_| {});
         inventory.unwrap().unwrap().passage_count
     };
     assert_eq!(count(), 8);
@@ -284,4 +293,71 @@ fn an_unreadable_file_keeps_its_entries_only_while_the_rules_stay_the_same() {
     assert_eq!(count(), 8);
     home.write("config/assistants/support.yaml", "corrections: {columns: {private: [手记]}}");
     assert_eq!(count(), 0);
+}
+
+#[test]
+fn a_snapshot_sees_nothing_of_a_later_sync_and_none_sees_half_of_one() {
+    let home = home_with_manual();
+    let library = open(&home, real_models());
+    sync(&library);
+    let answer = |snapshot: &Snapshot| {
+        let hit = snapshot.search(&Request::new("滤网多久换")).unwrap().hits.remove(0);
+        (hit.passage.text.contains("150"), hit.stages.vector.is_some())
+    };
+    let (before, seen) =
+        (library.snapshot(Viewer::Staff).unwrap(), std::sync::Mutex::new(Vec::new()));
+    home.write(&format!("{FOLDER}/手册.md"), MANUAL.replace("120", "150"));
+    let meanwhile =
+        |_| seen.lock().unwrap().push(answer(&library.snapshot(Viewer::Staff).unwrap()));
+    library.sync(IfBusy::Wait, &meanwhile).unwrap();
+    // Once as the file is read, and once as its new sentence is embedded.
+    assert_eq!(*seen.lock().unwrap(), [(false, true); 2]);
+    assert_eq!(
+        [&before, &library.snapshot(Viewer::Staff).unwrap()].map(answer),
+        [(false, true), (true, true)]
+    );
+}
+
+#[test]
+fn a_sync_that_is_killed_as_it_publishes_leaves_the_old_state_whole() {
+    let home = home_with_manual();
+    let library = without_models(&home);
+    sync(&library);
+    let store = library.index.store().unwrap();
+    let killed = store.transaction(|| {
+        store.remove_file("手册.md")?;
+        keyword::bring_up_to_date(&library.index.keyword_folder(), &store, "never committed")?;
+        Err::<(), _>(anyhow::anyhow!("killed"))
+    });
+    assert!(killed.is_err());
+    assert_eq!(best(&without_models(&home), "E07").0, "E07 主刷被缠住");
+}
+
+#[test]
+fn a_file_that_is_half_saved_keeps_its_entries_and_one_that_was_away_its_vectors() {
+    let home = home_with_manual();
+    let (library, name) = (open(&home, real_models()), format!("{FOLDER}/手册.md"));
+    sync(&library);
+    home.write(&name, "");
+    let inventory = library.sync(IfBusy::Wait, &no_notices).unwrap().unwrap();
+    assert_eq!((inventory.passage_count, inventory.is_provisional), (8, true));
+    fs::remove_file(home.path(&name)).unwrap();
+    sync(&library);
+    home.write(&name, MANUAL);
+    assert_eq!((sync(&library), best(&library, "E07").0.as_str()), (0, "E07 主刷被缠住"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_watcher_follows_a_folder_that_is_swapped() {
+    let home = home_with_manual();
+    let mut watcher = Watcher::new(&home.path(FOLDER));
+    watcher.follow().unwrap();
+    fs::rename(home.path("corpus"), home.path("old")).unwrap();
+    home.write(&format!("{FOLDER}/a.md"), "甲");
+    assert!(watcher.has_changed(std::time::Duration::ZERO));
+    watcher.follow().unwrap();
+    assert!(!watcher.has_changed(std::time::Duration::ZERO));
+    home.write(&format!("{FOLDER}/a.md"), "乙");
+    assert!(watcher.has_changed(std::time::Duration::from_secs(60)));
 }

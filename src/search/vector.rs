@@ -22,7 +22,7 @@ const SEARCH_BREADTH: usize = 256;
 const VECTORS_PER_BATCH: usize = 4096;
 
 /// Which of an entry's texts a vector is of.
-pub type Facet = u8;
+pub type Facet = u16;
 const FACETS: u64 = 1 << Facet::BITS;
 
 fn key_of(id: PassageId, facet: Facet) -> u64 {

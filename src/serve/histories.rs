@@ -2,10 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
 use indexmap::IndexMap;
 
-use crate::app::{ConversationId, Desk};
+use crate::app::{ConversationId, Desk, Snapshot};
 use crate::text::first_chars;
 use crate::turn::Turn;
 use crate::user::UserId;
@@ -48,9 +47,10 @@ impl Histories {
     pub fn recall(
         &self,
         desk: &Desk,
+        snapshot: &Snapshot,
         user: Option<&UserId>,
         exchanges: &[(String, String)],
-    ) -> Result<History> {
+    ) -> History {
         let mut history = History { turns: Vec::new(), saved_in: None, mark: Mark::start(user) };
         for (at, (question, reply)) in exchanges.iter().enumerate() {
             history.mark = history.mark.after(question, reply);
@@ -61,12 +61,15 @@ impl Histories {
             let known = self.remembered().get(&history.mark).cloned();
             let (turn, saved_in) = match known {
                 Some(known) => known,
-                None => (desk.turn_from(first_chars(question, READ_CHARS), reply, scope)?, None),
+                None => (
+                    desk.turn_from(snapshot, first_chars(question, READ_CHARS), reply, scope),
+                    None,
+                ),
             };
             history.turns.push(turn);
             history.saved_in = saved_in;
         }
-        Ok(history)
+        history
     }
 
     /// `content` is the reply as the client will send it back.

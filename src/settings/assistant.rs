@@ -13,12 +13,18 @@ use super::retrieval::Thresholds;
 use crate::settings::resources::Resources;
 use crate::text::locale::Localized;
 
+/// The optional file in a `--docs` folder.
+pub(super) const FOLDER_FILE: &str = "zhisao.yaml";
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Assistant {
-    /// What its conversations are stored under.
+    /// What it is opened by.
     #[serde(skip)]
     pub name: String,
+    /// What its conversations and lessons are stored under. A folder's outlives a change of path.
+    #[serde(skip)]
+    pub desk: String,
     /// The resource that it was read from.
     #[serde(skip)]
     pub file: String,
@@ -135,10 +141,19 @@ pub struct SafetyRule {
 
 impl Assistant {
     pub(super) fn read(resources: &Resources, name: &str, file: &str) -> Result<Self> {
-        let assistant =
-            Self { name: name.to_owned(), file: file.to_owned(), ..resources.yaml(file)? };
+        let assistant = Self {
+            name: name.to_owned(),
+            desk: name.to_owned(),
+            file: file.to_owned(),
+            ..resources.yaml(file)?
+        };
         assistant.validate(resources).with_context(|| resources.invalid(file))?;
         Ok(assistant)
+    }
+
+    /// The file that takes its `corrections`.
+    pub fn corrections_file(&self) -> &str {
+        if self.is_folder { FOLDER_FILE } else { &self.file }
     }
 
     pub fn has(&self, tool: &str) -> bool {

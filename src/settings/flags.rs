@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::audience::Audience;
 use crate::text::locale::Language;
 use crate::user::UserId;
 
@@ -20,6 +21,9 @@ pub struct Flags {
     /// Whose conversations, profile and records to use
     #[arg(long, global = true, value_name = "ID")]
     pub user: Option<UserId>,
+    /// Who the answers are for [default: customer for serve, mcp, ask --jsonl and ask -, else staff]
+    #[arg(long, global = true, ignore_case = true)]
+    pub audience: Option<Audience>,
     /// Answer from this folder in place of the assistant's own
     #[arg(long, global = true, value_name = "DIR")]
     pub corpus: Option<PathBuf>,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::assistant::{Assistant, ReportSettings, SafetyRule};
+use super::assistant::{Assistant, FOLDER_FILE, ReportSettings, SafetyRule};
 use super::inferences::Inferences;
 use super::resources::Resources;
 use super::retrieval::Thresholds;
@@ -14,10 +14,10 @@ use crate::text::locale::Localized;
 use crate::text::yaml;
 use crate::{files, text};
 
-/// With its real path, the name that a folder's conversations are stored under.
+/// With its real path, the name of a folder's assistant.
 pub const NAME_PREFIX: &str = "docs:";
 const DEFAULTS_FILE: &str = "config/desk.yaml";
-const OWN_FILE: &str = "zhisao.yaml";
+
 const MAX_OWN_MEGABYTES: u64 = 4;
 
 /// The folder is not trusted, so no key here names a file, a server or a command.
@@ -38,11 +38,11 @@ struct OwnFile {
 pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> {
     let real = dunce::canonicalize(named).ok().filter(|path| path.is_dir());
     let folder = real.with_context(|| t!("corpus.missing", path = named.display()))?;
-    // However its path was spelt, one folder has one set of conversations.
+    // However its path was spelt, one folder has one name.
     let general =
         Assistant::read(resources, &format!("{NAME_PREFIX}{}", folder.display()), DEFAULTS_FILE)?;
     let own = own_file(&folder)
-        .with_context(|| t!("config.invalid", path = folder.join(OWN_FILE).display()))?;
+        .with_context(|| t!("config.invalid", path = folder.join(FOLDER_FILE).display()))?;
     let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
     let title = Localized::Same(text::fill(general.title.get(), &[("folder", name)]));
     Ok(Assistant {
@@ -62,7 +62,7 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
 }
 
 fn own_file(folder: &Path) -> Result<OwnFile> {
-    let Ok(path) = dunce::canonicalize(folder.join(OWN_FILE)) else {
+    let Ok(path) = dunce::canonicalize(folder.join(FOLDER_FILE)) else {
         return Ok(OwnFile::default());
     };
     ensure!(path.starts_with(folder) && path.is_file(), t!("document.outside"));

@@ -47,4 +47,7 @@ pub struct Inferences {
     /// Files, by their path within the folder.
     pub superseded: Vec<String>,
     pub in_force: Vec<String>,
+    /// Files or folders that customers get, whatever they seem to hold.
+    pub public: Vec<String>,
+    pub staff_only: Vec<String>,
 }

@@ -27,6 +27,7 @@ pub use remote::{Binding, RemoteServer};
 use reqwest::Url;
 pub use retrieval::{ModelSettings, Pooling, Retrieval, Thresholds};
 
+use crate::audience::{Audience, Viewer};
 use crate::files;
 use crate::net::{Key, http};
 use crate::text::{locale, secrets};
@@ -46,6 +47,9 @@ pub struct Settings {
     pub resources: Resources,
     pub folders: Folders,
     pub user: UserId,
+    /// Whether `--user` gave it.
+    is_user_named: bool,
+    audience: Option<Audience>,
     /// The assistant to start with.
     pub assistant: Assistant,
     /// From `--records`, which overrides every assistant's own.
@@ -78,7 +82,7 @@ impl Settings {
         Self::with_environment(flags, |corpus| Environment::read(&resources.root, corpus))
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, fuzzing))]
     pub fn from_parts(flags: &Flags, environment: &Environment) -> Result<Self> {
         Self::with_environment(flags, |_| Ok(environment.clone()))
     }
@@ -126,6 +130,8 @@ impl Settings {
         let records = flags.records.as_ref().map(path::absolute).transpose()?;
         Ok(Self {
             user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
+            is_user_named: flags.user.is_some(),
+            audience: flags.audience,
             hub: http::parse_url(environment.get("HF_ENDPOINT").unwrap_or(&retrieval.hub))?,
             color: environment.get("NO_COLOR").is_none(),
             environment: environment.clone(),
@@ -190,13 +196,39 @@ impl Settings {
 
     /// Any assistant by name. `--corpus` applies only to the one that was started with.
     pub fn assistant_named(&self, name: &str) -> Result<Assistant> {
-        if name == self.assistant.name {
-            return Ok(self.assistant.clone());
-        }
+        if name == self.assistant.name { Ok(self.assistant.clone()) } else { self.reread(name) }
+    }
+
+    /// An assistant as its files now stand.
+    pub fn reread(&self, name: &str) -> Result<Assistant> {
         match name.strip_prefix(folder::NAME_PREFIX) {
-            Some(path) => folder::assistant_over(&self.resources, path.as_ref()),
+            Some(path) => self.folder_assistant(path.as_ref()),
             None => read_assistant(&self.resources, name),
         }
+    }
+
+    pub fn folder_assistant(&self, folder: &Path) -> Result<Assistant> {
+        folder::assistant_over(&self.resources, folder)
+    }
+
+    /// The usage records that were named for an assistant, if any.
+    pub fn records_of(&self, assistant: &Assistant) -> Option<PathBuf> {
+        let named =
+            self.records.as_ref().or(assistant.records.as_ref()).or(self.general.records.as_ref());
+        named.map(|path| self.resources.root.join(path))
+    }
+
+    /// Who a command's answers are for: `--audience`, or else the command's own default.
+    /// `named` is the id that the caller gave with this message.
+    pub fn viewer(&self, default: Audience, named: Option<&UserId>) -> Viewer {
+        match self.audience.unwrap_or(default) {
+            Audience::Staff => Viewer::Staff,
+            Audience::Customer => Viewer::Customer(named.or(self.named_user()).cloned()),
+        }
+    }
+
+    pub fn named_user(&self) -> Option<&UserId> {
+        self.is_user_named.then_some(&self.user)
     }
 
     pub fn assistant_names(&self) -> Vec<String> {

@@ -27,6 +27,7 @@ pub struct Cues {
     pattern: String,
     /// Most lists are not needed for most messages.
     compiled: OnceLock<Regex>,
+    whole: OnceLock<Regex>,
 }
 
 impl TryFrom<Vec<String>> for Cues {
@@ -38,7 +39,7 @@ impl TryFrom<Vec<String>> for Cues {
         phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
         let patterns = phrases.iter().map(|phrase| pattern_of(phrase));
         let pattern = patterns.collect::<Result<Vec<_>>>()?.join("|");
-        Ok(Self { pattern, compiled: OnceLock::new() })
+        Ok(Self { pattern, ..Self::default() })
     }
 }
 
@@ -61,18 +62,26 @@ impl Cues {
         self.regex().map_or(folded.into(), |regex| regex.replace_all(folded, with)).into_owned()
     }
 
+    /// Whether the text is one of these phrases and no more, punctuation at its ends aside.
+    pub fn are_all_of(&self, folded: &str) -> bool {
+        let whole = || self.whole.get_or_init(|| compile(&format!("^(?:{})$", self.pattern)));
+        !self.pattern.is_empty()
+            && whole().is_match(folded.trim_matches(|c: char| !c.is_alphanumeric()))
+    }
+
     /// Whether the text holds nothing but these phrases and punctuation.
     pub fn make_up(&self, folded: &str) -> bool {
         !self.replace(folded, " ").contains(char::is_alphanumeric)
     }
 
     fn regex(&self) -> Option<&Regex> {
-        let compile = || {
-            let built = RegexBuilder::new(&self.pattern).size_limit(usize::MAX).build();
-            built.expect("every phrase was escaped, and its brackets counted")
-        };
-        (!self.pattern.is_empty()).then(|| self.compiled.get_or_init(compile))
+        (!self.pattern.is_empty()).then(|| self.compiled.get_or_init(|| compile(&self.pattern)))
     }
+}
+
+fn compile(pattern: &str) -> Regex {
+    let built = RegexBuilder::new(pattern).size_limit(usize::MAX).build();
+    built.expect("every phrase was escaped, and its brackets counted")
 }
 
 fn pattern_of(phrase: &str) -> Result<String> {

@@ -10,9 +10,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::message::{Identity, Request, Update};
 use crate::app::{
-    Application, Change, Conversation, ConversationId, Desk, Gap, Indexer, News, Retried, Task,
-    Verdict,
+    Application, Change, Chat, Conversation, ConversationId, Desk, Gap, Indexer, News, Retried,
+    Task, Verdict,
 };
+use crate::audience::Audience;
 use crate::text::locale;
 use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
@@ -63,7 +64,7 @@ impl Backend {
             application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
             application: application.clone(),
-            conversation: seated(desk.conversation(settings.user.clone(), chat)?, updates),
+            conversation: seated(&desk, settings.user.clone(), chat, updates)?,
             current: keep_indexed(desk, updates),
             others: HashMap::new(),
             updates: updates.clone(),
@@ -170,7 +171,7 @@ impl Backend {
 
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
         self.conversation =
-            seated(self.current.desk.conversation(user, self.conversation.chat())?, &self.updates);
+            seated(&self.current.desk, user, self.conversation.chat(), &self.updates)?;
         self.show_conversation()
     }
 
@@ -184,7 +185,7 @@ impl Backend {
         let identity = Identity {
             assistant: desk.assistant().clone(),
             user: self.conversation.user().clone(),
-            corpus: desk.library().corpus.clone(),
+            corpus: desk.library().corpus.path.clone(),
             has_sample_corpus: !self
                 .application
                 .settings
@@ -222,9 +223,15 @@ fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
     })
 }
 
-fn seated(conversation: Conversation, updates: &UnboundedSender<Update>) -> Conversation {
-    let updates = updates.clone();
-    conversation
-        .at_terminal()
-        .confirming_by(move |asked| drop(updates.send(Update::Confirm(asked))))
+fn seated(
+    desk: &Desk,
+    user: UserId,
+    chat: Option<Arc<Chat>>,
+    updates: &UnboundedSender<Update>,
+) -> Result<Conversation> {
+    // Staff who look at what a customer would get have that customer's id in the header.
+    let (viewer, updates) = (desk.viewer(Audience::Staff, Some(&user)), updates.clone());
+    Ok(desk
+        .conversation(user, viewer, chat)?
+        .confirming_by(move |asked| drop(updates.send(Update::Confirm(asked)))))
 }

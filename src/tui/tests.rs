@@ -171,7 +171,12 @@ fn scene(name: &str) -> App {
             let memory = Memory::open(&home.path("data")).unwrap();
             memory.save_turn(&owner, None, &answered()).unwrap();
             send(&mut app, "/history");
-            tell(&mut app, Update::Conversations(memory.conversations(&owner, "").unwrap()));
+            tell(
+                &mut app,
+                Update::Conversations(
+                    memory.conversations(&owner, crate::audience::Audience::Staff, "").unwrap(),
+                ),
+            );
         }
         "find" => drop(send(&mut app, "/find 滤网")),
         "answer" => {}
@@ -397,4 +402,14 @@ fn only_control_y_allows_a_call() {
         app.update(Input::Key(last));
         assert_eq!((answer.try_recv(), app.overlay.is_none()), (Ok(expected), true));
     }
+}
+
+#[test]
+fn a_reply_for_staff_is_copied_only_with_a_second_key() {
+    let mut app = new_app("support");
+    send(&mut app, "能让多少？");
+    let turn = Turn { restriction: Some(crate::audience::Restriction::Internal), ..answered() };
+    tell(&mut app, Update::Turn(Event::Finished(Box::new(turn))));
+    assert_eq!(press(&mut app, KeyCode::F(7)), None);
+    assert!(matches!(press(&mut app, KeyCode::Enter), Some(Action::Copy(_))));
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::intent::Intent;
 use super::record::{Mode, ToolCall, ToolOutcome, Turn, Usage};
+use crate::audience::Restriction;
 use crate::passage::{Confidence, Hit};
 
 /// Receives each event of a turn.
@@ -28,11 +29,12 @@ pub enum Event {
     /// Of the call that started last.
     ToolFinished(ToolOutcome),
     ModeChanged(Mode),
-    /// All the passages that the answer may cite; number 1 is the first.
-    Sources {
-        hits: Vec<Hit>,
-        confidence: Confidence,
-    },
+    /// The best of the turn's searches so far.
+    Searched(Confidence),
+    /// The reply's next source.
+    Source(Box<Hit>),
+    /// What follows may draw on something that is not for everyone.
+    Restricted(Restriction),
     Retrying {
         attempt: u32,
         seconds: u64,
@@ -65,9 +67,9 @@ impl Turn {
                 }
             }
             Event::ModeChanged(mode) => self.mode = *mode,
-            Event::Sources { hits, confidence } => {
-                (self.sources, self.confidence) = (hits.clone(), Some(*confidence))
-            }
+            Event::Searched(confidence) => self.confidence = Some(*confidence),
+            Event::Source(hit) => self.sources.push(Hit::clone(hit)),
+            Event::Restricted(restriction) => self.restriction = Some(*restriction),
             Event::Retrying { .. } => {}
             Event::Usage(more) => {
                 let usage = self.usage.get_or_insert_default();

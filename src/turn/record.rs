@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::dialogue::{Dialogue, Engine};
 use super::intent::Intent;
+use crate::audience::Restriction;
 use crate::passage::{Confidence, Hit, Passage, Timings};
 
 /// Stored as JSON in the user database, so a new field needs a default.
@@ -23,7 +24,10 @@ pub struct Turn {
     pub mode: Mode,
     pub confidence: Option<Confidence>,
     pub tool_calls: Vec<ToolCall>,
+    /// What the reply cites and then what it offers; number 1 is the first.
     pub sources: Vec<Hit>,
+    /// The strictest of all that the reply may draw on.
+    pub restriction: Option<Restriction>,
     pub dialogue: Dialogue,
     pub document: Option<Document>,
     pub usage: Option<Usage>,
@@ -45,12 +49,17 @@ impl Turn {
         self.intent.as_ref() == Some(intent)
     }
 
-    /// The sources that the reply cites, by number. A document lists its own.
+    /// The sources that the reply cites or offers, by number. A document lists its own.
     pub fn cited_sources(&self) -> impl Iterator<Item = (usize, &Hit)> {
         let Dialogue { given, offered, .. } = &self.dialogue;
         (1..).zip(&self.sources).filter(|(number, _)| {
             self.document.is_none() && (given.contains(number) || offered.contains(number))
         })
+    }
+
+    /// Whether the reply must not be sent to a customer.
+    pub fn is_staff_only(&self) -> bool {
+        self.restriction.is_some_and(Restriction::is_staff_only)
     }
 
     /// The passages whose contents the user has seen.

@@ -19,6 +19,8 @@ pub struct Reply {
     pub choices: Vec<String>,
     /// Whether the reply sends the user to a person.
     pub escalate: bool,
+    /// Whether the reply draws on something that must not be sent to a customer.
+    staff_only: bool,
     /// The models, cities or branches that the conversation is about.
     scope: Vec<String>,
     outcome: Outcome,
@@ -32,7 +34,7 @@ pub struct Reply {
     mode: Mode,
     pub confidence: Option<Confidence>,
     tool_calls: Vec<Call>,
-    /// Citation 1 is the first.
+    /// Only what the reply cites or offers. Citation 1 is the first.
     pub sources: Vec<Passage>,
     notices: Vec<String>,
     usage: Option<Usage>,
@@ -47,6 +49,7 @@ struct Call {
 
 impl From<Turn> for Reply {
     fn from(turn: Turn) -> Self {
+        let staff_only = turn.is_staff_only();
         let calls = turn.tool_calls.into_iter().map(|call| Call {
             name: call.name,
             arguments: call.arguments,
@@ -57,6 +60,7 @@ impl From<Turn> for Reply {
             answer: turn.dialogue.answer,
             choices: turn.dialogue.choices,
             escalate: turn.dialogue.escalation.is_some(),
+            staff_only,
             scope: turn.dialogue.scope,
             outcome: turn.outcome,
             error: turn.error,

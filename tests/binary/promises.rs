@@ -1,24 +1,27 @@
-//! What release 1 promised. `tests/release-1` is a home that it wrote, after `init`.
+//! What each release promised. `tests/release-N` is a home that release N wrote, after `init`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::Scratch;
 
-const RELEASE_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release-1");
+fn fixture(release: u8) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/release-{release}"))
+}
 
-fn expected() -> Value {
-    serde_json::from_slice(&fs::read(Path::new(RELEASE_1).join("expected.json")).unwrap()).unwrap()
+fn expected(release: u8) -> Value {
+    serde_json::from_slice(&fs::read(fixture(release).join("expected.json")).unwrap()).unwrap()
 }
 
 /// Its copies name every config key of that release, and an unknown key is an error.
-fn old_home() -> Scratch {
+fn old_home(release: u8) -> Scratch {
     let scratch = Scratch::new();
-    let files = ignore::WalkBuilder::new(RELEASE_1).standard_filters(false).build();
+    let files = ignore::WalkBuilder::new(fixture(release)).standard_filters(false).build();
     for path in files.map(|file| file.unwrap().into_path()).filter(|path| path.is_file()) {
-        let name = path.strip_prefix(RELEASE_1).unwrap().to_str().unwrap();
+        let name = path.strip_prefix(fixture(release)).unwrap().to_str().unwrap();
         scratch.write(name, fs::read(&path).unwrap());
     }
     let retrieval = fs::read_to_string(scratch.path("home/config/retrieval.yaml")).unwrap();
@@ -27,6 +30,22 @@ fn old_home() -> Scratch {
         retrieval.replace("provider: local", "provider: none"),
     );
     scratch
+}
+
+/// Release 2 stored a desk under its folder's path, for which the fixture has `DOCS`.
+fn home_of_release_2() -> (Scratch, Connection) {
+    let scratch = old_home(2);
+    let database = Connection::open(scratch.path("home/data/users.db")).unwrap();
+    let name = format!("docs:{}", dunce::canonicalize(scratch.path("docs")).unwrap().display());
+    for table in ["conversations", "lessons", "dismissed"] {
+        database
+            .execute(
+                &format!("UPDATE {table} SET assistant = ? WHERE assistant = 'docs:DOCS'"),
+                [&name],
+            )
+            .unwrap();
+    }
+    (scratch, database)
 }
 
 /// Fields may be added.
@@ -48,8 +67,8 @@ fn texts(list: &Value) -> impl Iterator<Item = &str> {
 
 #[test]
 fn what_release_1_stored_opens_whole_and_goes_on() {
-    let scratch = old_home();
-    for stored in expected()["stored"].as_array().unwrap() {
+    let scratch = old_home(1);
+    for stored in expected(1)["stored"].as_array().unwrap() {
         let [user, assistant] = ["user", "assistant"].map(|key| stored[key].as_str().unwrap());
         let now = scratch.run(&format!("inspect --user {user} --assistant {assistant}")).json();
         assert!(is_within(&stored["inspect"], &now), "{now}");
@@ -63,7 +82,7 @@ fn what_release_1_stored_opens_whole_and_goes_on() {
 
 #[test]
 fn old_copies_render_and_hide_no_key_that_came_later() {
-    let scratch = old_home();
+    let scratch = old_home(1);
     assert!(scratch.run("report --month 2026-05").stdout.contains("覆盖率"));
     // The old assistant file has no `report` key, which now names the file.
     scratch.run("report --month 2026-05 -o out/");
@@ -72,8 +91,8 @@ fn old_copies_render_and_hide_no_key_that_came_later() {
 }
 
 #[test]
-fn every_flag_and_json_field_of_release_1_is_still_there() {
-    let (scratch, expected) = (Scratch::new(), expected());
+fn every_flag_and_json_field_of_release_2_is_still_there() {
+    let (scratch, expected) = (Scratch::new(), expected(2));
     for (command, flags) in expected["flags"].as_object().unwrap() {
         let help = scratch.run(&format!("{command} --help")).stdout;
         let listed: Vec<&str> = help.split([' ', ',', '\n']).collect();
@@ -95,4 +114,55 @@ fn a_sample_that_is_no_longer_bundled_is_no_longer_cited() {
     assert!(
         !found.contains("旧.md") && !scratch.path("home/data/bundled/corpus/study/旧.md").exists()
     );
+}
+
+#[test]
+fn what_release_2_stored_opens_whole_and_goes_on() {
+    let (scratch, _) = home_of_release_2();
+    for stored in expected(2)["stored"].as_array().unwrap() {
+        let flags =
+            texts(&stored["flags"]).collect::<Vec<_>>().join(" ").replace("--docs", "--docs docs");
+        let now = scratch
+            .run(&format!("inspect --user {} {flags}", stored["user"].as_str().unwrap()))
+            .json();
+        assert!(is_within(&stored["inspect"], &now), "{now}");
+    }
+    assert!(is_within(
+        &expected(2)["stats"],
+        &scratch.run("--docs docs stats --json --days 3660").json()
+    ));
+    let gaps = scratch.run("--docs docs gaps").stdout;
+    assert!(gaps.contains("烧烤架") && !gaps.contains("猫粮"), "{gaps}");
+    assert!(scratch.run("--docs docs --user 读者乙 ask 西山分馆").stdout.contains("10 点"));
+    assert!(scratch.run("report --month 2026-05").stdout.contains("售后二组"));
+
+    // The desk that it stored now survives a move, and a lesson that it confused with another is its own.
+    fs::rename(scratch.path("docs"), scratch.path("moved")).unwrap();
+    scratch.run("--docs moved teach 15米的书架能捐吗 --answer 太大了。");
+    for (question, answer) in [("1.5米的书架能捐吗", "家具"), ("找不着了咋整", "两倍")]
+    {
+        assert!(scratch.run(&format!("--docs moved ask --new {question}")).stdout.contains(answer));
+    }
+}
+
+#[test]
+fn a_gap_that_release_2_answered_becomes_the_desks_and_its_askers_words_can_be_erased() {
+    let (scratch, database) = home_of_release_2();
+    let wording = "电话15700004417，能以旧换新吗";
+    database
+        .execute(
+            "UPDATE lessons SET user = '甲', question = ?, key = 'old' WHERE assistant = 'support'",
+            [wording],
+        )
+        .unwrap();
+    let anchor = json!({"entry": {"passage": {"file": "(taught)", "text": format!("{wording}\n旧机可抵 217 元。"), "headings": [], "lead": wording}}});
+    let sql = "INSERT INTO lessons VALUES (NULL, 'support', '旧的收不收', '旧的收不收', ?, '乙', '2026-01-01T00:00:00Z')";
+    database.execute(sql, [anchor.to_string()]).unwrap();
+    drop(database);
+
+    assert_eq!(scratch.run("--user 甲 erase --yes").status, 0);
+    assert!(scratch.run("ask --new 旧的收不收").stdout.contains("217"));
+    let files = ignore::Walk::new(scratch.path("home/data")).flatten();
+    let mut contents = files.filter_map(|file| fs::read(file.path()).ok());
+    assert!(!contents.any(|bytes| String::from_utf8_lossy(&bytes).contains("15700004417")));
 }

@@ -125,11 +125,12 @@ fn a_refused_argument_is_echoed_as_text() {
 }
 
 #[test]
-fn a_database_that_has_gone_is_told_of_once() {
+fn a_database_that_has_gone_is_told_of_at_each_start() {
     let scratch = Scratch::new();
     scratch.run("ask E07");
     scratch.run("inspect");
     fs::remove_file(scratch.path("home/data/users.db")).unwrap();
     assert!(scratch.run("inspect").stderr.contains("before-loss"));
     assert_eq!(scratch.message_count(), 0);
+    assert!(scratch.run("inspect").stderr.contains("before-loss"));
 }

@@ -26,7 +26,8 @@ fn ask(scratch: &Scratch, messages: &[&str]) -> (Vec<Value>, Server) {
             None => Response::says("好"),
         }
     });
-    let mut command = scratch.command(&format!("ask --jsonl --base-url {}", provider.url));
+    let mut command =
+        scratch.command(&format!("ask --jsonl --user 1001 --base-url {}", provider.url));
     let lines: String =
         messages.iter().map(|message| format!("{}\n", json!({"message": message}))).collect();
     (finish(command.env("DEEPSEEK_API_KEY", "sk-1").spawn().unwrap(), &lines).lines(), provider)
@@ -79,4 +80,16 @@ fn a_mistyped_guard_is_named_and_guards_nothing_in_silence() {
     assert!(
         !succeeded(&replies)[0] && replies[0]["notices"][0].as_str().unwrap().contains("raeder")
     );
+}
+
+#[test]
+fn a_tool_that_escapes_bind_is_not_offered_and_a_destructive_one_does_not_run_unasked() {
+    let (calls, tools) =
+        (["holds#a", "fines#a", "drop#a"], "tools: [holds, fines, drop], bind: {reader: user}");
+    let scratch = library(tools);
+    assert_eq!(succeeded(&ask(&scratch, &calls).0), [true, false, false]);
+    let log = std::fs::read_to_string(scratch.path("home/calls.log")).unwrap();
+    assert!(log.contains(r#""Reader_":"1001""#) && !log.contains("other"), "{log}");
+    let allowed = library(&format!("{tools}, unbound: [fines], unasked: [drop]"));
+    assert_eq!(succeeded(&ask(&allowed, &calls).0), [true; 3]);
 }

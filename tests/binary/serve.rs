@@ -184,3 +184,22 @@ fn sigterm_lets_the_running_turn_finish_and_be_saved() {
     assert!(read(pending).contains(r#""reply":"好""#) && serving.child.wait().unwrap().success());
     assert_eq!(scratch.run("inspect --user a").json()["message_count"], 2);
 }
+
+#[test]
+fn callers_are_customers_unless_the_desk_serves_staff() {
+    let scratch = Scratch::new();
+    scratch.write("home/corpus/support/内部.md", "## 能让多少？\n\n最多两成。");
+    let replies = ["", "--audience staff"].map(|flags| {
+        Serving::start(scratch.command(flags)).json("/chat", &question("7", "能让多少？"))
+    });
+    assert_eq!(replies.each_ref().map(|reply| reply.to_string().contains("两成")), [false, true]);
+    assert_eq!(replies.map(|reply| reply["staff_only"] == true), [false, true]);
+    assert!(scratch.run("index").stdout.contains(r#"corrections: {public: ["内部.md"]}"#));
+}
+
+#[test]
+fn headers_past_the_limit_are_refused() {
+    let scratch = Scratch::new();
+    let serving = Serving::start(scratch.command(""));
+    assert_eq!(serving.status("/health", &[&format!("X-Long: {}", "a".repeat(70_000))], ""), "431");
+}

@@ -5,11 +5,10 @@ use anyhow::Result;
 use super::choice;
 use crate::agent::words::Words;
 use crate::answer::{Inquiry, Link};
-use crate::passage::Passage;
-use crate::search::{Library, Request};
+use crate::search::{Request, Snapshot};
 use crate::text;
 use crate::text::words::{self, Class};
-use crate::turn::{Engine, Intent, Turn};
+use crate::turn::{Intent, Turn};
 
 /// Without a pronoun or the like, a longer message says enough to be a topic of its own.
 const MAX_ELLIPTIC_CHARS: usize = 16;
@@ -25,7 +24,7 @@ pub struct FollowUp {
 }
 
 pub struct Resolver<'a> {
-    pub library: &'a Library,
+    pub snapshot: &'a Snapshot,
     pub words: &'a Words,
     pub earlier: &'a [Turn],
     pub subjects_in: &'a dyn Fn(&str) -> Vec<String>,
@@ -39,11 +38,8 @@ impl Resolver<'_> {
         let previous = self.earlier.iter().rfind(|turn| !turn.is(&Intent::CHAT));
         let topic = previous.and_then(|turn| turn.dialogue.topic.as_deref());
         // The scope is kept apart from the topic, so that either can change alone.
-        let topic = topic
-            .map(|topic| self.library.read_scope(topic, &[]))
-            .transpose()?
-            .map(|reading| reading.rest);
-        let reading = self.library.read_scope(message, in_use)?;
+        let topic = topic.map(|topic| self.snapshot.read_scope(topic, &[]).rest);
+        let reading = self.snapshot.read_scope(message, in_use);
         let is_only_scope =
             reading.names_scope && self.words.about_scope.make_up(&text::fold(&reading.rest));
         let Some((previous, topic)) = previous.zip(topic).filter(|(_, topic)| !topic.is_empty())
@@ -67,7 +63,7 @@ impl Resolver<'_> {
                 && choice::outright(message, &previous.dialogue.choices, self.words).is_some();
         } else if is_only_scope && picked.is_none() {
             let unknown = reading.unknown.map(|(name, _)| name);
-            request.scope = self.library.catalog()?.names(&reading.scopes);
+            request.scope = self.snapshot.catalog().names(&reading.scopes);
             request.question = request
                 .scope
                 .iter()
@@ -90,7 +86,7 @@ impl Resolver<'_> {
 
     /// While a scope is in use, `pro呢` is enough to name another.
     fn other_scope(&self, message: &str, in_use: &[String]) -> Result<Option<String>> {
-        let catalog = self.library.catalog()?;
+        let catalog = self.snapshot.catalog();
         let names: Vec<String> =
             catalog.scopes.iter().map(|scope| text::bare(&scope.name)).collect();
         let at = choice::by_part(&text::fold(message), &names, self.words)
@@ -115,7 +111,7 @@ impl Resolver<'_> {
         // "换了插座还是不行" reports a step that was tried. "换了电池还是不能开机" may be a new problem.
         let is_same_problem = || {
             let advice: String =
-                seen_in(previous).map(|passage| text::fold(&passage.text)).collect();
+                previous.given().map(|passage| text::fold(&passage.text)).collect();
             own.iter().all(|subject| kept.contains(subject) || advice.contains(subject))
                 || words.still_the_same.are_in(folded)
         };
@@ -125,7 +121,7 @@ impl Resolver<'_> {
             kept.is_empty() && is_asking && names_something(folded, words)
         };
         if words.did_not_help.are_in(folded) && is_same_problem() && !asks_anew() {
-            inquiry.request.except = same_topic().flat_map(seen_in).cloned().collect();
+            inquiry.request.except = same_topic().flat_map(Turn::given).cloned().collect();
             (inquiry.request.context, inquiry.link, *is_certain) =
                 (topic.to_owned(), Link::DidNotHelp(previous.given().next().cloned()), true);
             return;
@@ -184,10 +180,4 @@ fn names_something(folded: &str, words: &Words) -> bool {
             && text::char_count(word.text) > 1
             && !words.general_nouns.are_in(word.text)
     })
-}
-
-/// A model that cites nothing is taken to have answered from its best source.
-fn seen_in(turn: &Turn) -> impl Iterator<Item = &Passage> {
-    let is_uncited = turn.engine != Engine::Builtin && turn.dialogue.given.is_empty();
-    turn.given().chain(turn.sources.first().filter(|_| is_uncited).map(|hit| &hit.passage))
 }

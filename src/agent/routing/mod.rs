@@ -15,7 +15,7 @@ use jiff::civil::Date;
 use super::route::{Reading, Route};
 use super::skill::Skill;
 use super::workspace::Workspace;
-use crate::search::{Library, Method, Request};
+use crate::search::{Library, Method, Request, Snapshot};
 use crate::text::month::Month;
 use crate::text::{self, day};
 use crate::turn::{Intent, Turn};
@@ -56,6 +56,7 @@ impl Router {
     pub fn route(
         &self,
         workspace: &Workspace,
+        snapshot: &Snapshot,
         skills: &[Box<dyn Skill>],
         turn: &Turn,
         earlier: &[Turn],
@@ -63,13 +64,9 @@ impl Router {
     ) -> Result<Route> {
         let (message, previous) = (turn.question.as_str(), earlier.last());
         let subjects_in = |text: &str| subjects_in(workspace, skills, text);
-        let follow_up = Resolver {
-            library: &workspace.library,
-            words: &workspace.words,
-            earlier,
-            subjects_in: &subjects_in,
-        }
-        .resolve(message, &turn.dialogue.scope)?;
+        let follow_up =
+            Resolver { snapshot, words: &workspace.words, earlier, subjects_in: &subjects_in }
+                .resolve(message, &turn.dialogue.scope)?;
         let is_choice = follow_up.inquiry.request.question != message
             && previous.is_some_and(|turn| !turn.dialogue.choices.is_empty());
         let names_time = matches!(day::mentioned_in(message, today), Ok(Some(_)))
@@ -93,9 +90,7 @@ impl Router {
             {
                 Intent::CHAT
             }
-            None if is_in_documents(&workspace.library, message, &reading.likeliest) => {
-                Intent::SEARCH
-            }
+            None if is_in_documents(snapshot, message, &reading.likeliest) => Intent::SEARCH,
             None => reading.likeliest,
         };
         Ok(Route { intent, inquiry: follow_up.inquiry })
@@ -133,11 +128,11 @@ impl Router {
 }
 
 /// The router's examples are fixed, and know nothing of what a desk has since written or taught.
-fn is_in_documents(library: &Library, message: &str, likeliest: &Intent) -> bool {
+fn is_in_documents(snapshot: &Snapshot, message: &str, likeliest: &Intent) -> bool {
     let needed = if *likeliest == Intent::CHAT { SURE } else { CERTAIN };
     let request = Request { method: Method::Keyword, ..Request::new(message) };
     *likeliest != Intent::SEARCH
-        && library.search(&request).is_ok_and(|findings| findings.probability >= Some(needed))
+        && snapshot.search(&request).is_ok_and(|findings| findings.probability >= Some(needed))
 }
 
 /// What a text is about, in the documents' words.

@@ -104,11 +104,12 @@ fn only_a_pick_at_the_terminal_teaches_and_erasing_its_user_forgets_it() {
         assert!(seat.ask("多久更换").dialogue.choices.len() > 1);
         seat.ask("2").dialogue.answer.unwrap()
     };
+    seat.sit("1001", Audience::Customer);
     let picked = pick(&mut seat);
     let suggested = teacher_desk.teacher().gaps(&no_notices).unwrap()[0].suggested.len();
     assert_eq!((lesson_count(), suggested), (0, 1));
 
-    seat.conversation = seat.conversation.at_terminal();
+    seat.sit("1001", Audience::Staff);
     pick(&mut seat);
     assert_eq!((lesson_count(), seat.answer("多久更换")), (1, picked));
     seat.application.erase(seat.conversation.user()).unwrap();
@@ -166,7 +167,7 @@ fn a_hazard_is_told_from_its_denial_and_from_words_that_look_like_it() {
 #[test]
 fn a_part_of_an_offered_title_gets_its_answer_and_teaches_nothing() {
     let mut seat = Seat::support(None);
-    seat.conversation = seat.conversation.at_terminal();
+
     assert!(seat.ask("多久更换").dialogue.choices.iter().any(|title| title.contains("滤网")));
     assert!(seat.ask("滤网").dialogue.answer.is_some());
     assert_eq!(seat.application.desk().unwrap().teacher().lessons().unwrap(), []);

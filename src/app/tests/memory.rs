@@ -56,7 +56,7 @@ fn gaps_are_grouped_by_meaning_with_the_most_frequent_first() {
         kind: crate::memory::GapKind::NotCovered,
     });
     let home = Home::new();
-    let settings = home.settings();
+    let settings = std::sync::Arc::new(home.settings());
     let library =
         Library::open(&settings, &settings.assistant, crate::testing::real_models()).unwrap();
     let groups = gaps::group(found.into(), &library).unwrap();

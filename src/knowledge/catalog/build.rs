@@ -16,6 +16,30 @@ use crate::text;
 /// Is shown each file's name and entries.
 pub type Visitor<'a> = &'a mut dyn FnMut(&str, &[(EntryId, Entry)]);
 
+/// The catalog of the public entries, so that no scope or contact of the others reaches a customer.
+pub fn build_public(
+    each_file: &dyn Fn(Visitor) -> Result<()>,
+    words: &Words,
+    corrections: &Inferences,
+    whole: &Catalog,
+) -> Result<Catalog> {
+    let each_public = |visit: Visitor| {
+        each_file(&mut |file, entries| {
+            let public: Vec<_> = entries
+                .iter()
+                .filter(|(_, entry)| entry.passage.restriction.is_none())
+                .cloned()
+                .collect();
+            if !public.is_empty() {
+                visit(file, &public);
+            }
+        })
+    };
+    // An edition is out of force whoever may read its successor, and a customer's own row has a key.
+    let Catalog { families, editions, key_shapes, .. } = whole.clone();
+    Ok(Catalog { families, editions, key_shapes, ..build(&each_public, words, corrections)? })
+}
+
 pub fn build(
     each_file: &dyn Fn(Visitor) -> Result<()>,
     words: &Words,

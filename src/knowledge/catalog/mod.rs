@@ -9,7 +9,7 @@ mod reading;
 mod scopes;
 mod words;
 
-pub use build::{Visitor, build};
+pub use build::{Visitor, build, build_public};
 pub use contents::Catalog;
 pub use names::ScopeId;
 pub use reading::Reading;

@@ -16,6 +16,26 @@ pub fn read(source: &str, place: Place) -> Result<Vec<Block>> {
     Walker::inside(Html::parse_document(source).root_element(), place, 0)
 }
 
+/// A whole page, whose title, footer and metadata are its margins.
+pub fn read_page(source: &str) -> Result<Vec<Block>> {
+    let (page, place) = (Html::parse_document(source), Place::default());
+    let mut blocks = Walker::inside(page.root_element(), place, 0)?;
+    let margin = |element: ElementRef| match element.value().name() {
+        "title" | "footer" => Some(element.text().collect::<Vec<_>>().join("\n")),
+        "meta" if element.attr("name") != Some("description") && element.attr("name").is_some() => {
+            element.attr("content").map(str::to_owned)
+        }
+        _ => None,
+    };
+    blocks.extend(
+        page.root_element()
+            .descendent_elements()
+            .filter_map(margin)
+            .map(|margin| Kind::Margin(margin).at(place)),
+    );
+    Ok(blocks)
+}
+
 #[derive(Default)]
 struct Walker {
     place: Place,

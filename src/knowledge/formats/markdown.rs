@@ -33,7 +33,28 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
         let place = blocks.first().map_or(Place::line(1), |first| first.place);
         blocks.insert(0, Kind::Heading { level: 0, text }.at(place));
     }
+    blocks.extend(
+        matter.iter().flat_map(labels_in).map(|label| Kind::Margin(label).at(Place::line(1))),
+    );
     Ok(blocks)
+}
+
+/// The front matter's values, and the keys that it switches on: `visibility: internal`, `private: true`.
+fn labels_in(matter: &Value) -> Vec<String> {
+    let labels = |(key, value): (&String, &Value)| match value {
+        Value::Bool(true) => vec![key.replace('_', " ")],
+        Value::Bool(false) if key == "public" => vec!["private".to_owned()],
+        Value::String(label) => vec![label.clone()],
+        Value::Array(tags) => {
+            tags.iter().filter_map(|tag| Some(tag.as_str()?.to_owned())).collect()
+        }
+        _ => Vec::new(),
+    };
+    let fields = matter.as_object().into_iter().flatten();
+    fields
+        .filter(|(key, _)| !["title", "description", "author"].contains(&key.as_str()))
+        .flat_map(labels)
+        .collect()
 }
 
 /// The title with any other names that the page goes by.

@@ -107,7 +107,7 @@ impl Format {
             Self::Json => json::read(&decode(&bytes)?)?,
             Self::Notebook => notebook::read(&decode(&bytes)?)?,
             Self::Code(language) => code::read(&decode(&bytes)?, code::LANGUAGES[language]),
-            Self::Html => html::read(&decode(&bytes)?, Place::default())?,
+            Self::Html => html::read_page(&decode(&bytes)?)?,
             // Word saves under the name that it is given, whichever format it writes.
             Self::Docx | Self::Doc if bytes.starts_with(b"PK") => word::read(bytes)?,
             Self::Docx | Self::Doc => office::read(bytes, DocumentFormat::Doc)?,

@@ -1,5 +1,6 @@
 //! Slides and old Word files, from the library's common tree.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use anyhow::{Context, Result};
@@ -17,10 +18,15 @@ pub fn read(bytes: Vec<u8>, format: DocumentFormat) -> Result<Vec<Block>> {
     package::check(&bytes)?;
     let file = office_oxide::Document::from_reader(Cursor::new(bytes), format);
     let sections = file.with_context(|| t!("document.corrupt"))?.to_ir().sections;
-    let mut blocks = Vec::new();
+    let (mut blocks, mut margins) = (Vec::new(), BTreeSet::new());
     for (number, section) in (1..).zip(sections).filter(|(_, section)| !section.hidden) {
         let place =
             Place { slide: (format != DocumentFormat::Doc).then_some(number), ..Place::default() };
+        let edges =
+            [&section.header, &section.footer].into_iter().flatten().flat_map(|edge| &edge.content);
+        margins.extend(
+            edges.filter_map(text_in).chain(section.elements.iter().flat_map(furniture_in)),
+        );
         let mut own = blocks_of(&section.elements, place)?;
         // Each slide is a section, so that no passage is cited by another slide's number.
         if place.slide.is_some() && !own.is_empty() {
@@ -32,7 +38,26 @@ pub fn read(bytes: Vec<u8>, format: DocumentFormat) -> Result<Vec<Block>> {
         }
         blocks.extend(own);
     }
+    blocks.extend(margins.into_iter().map(|margin| Kind::Margin(margin).at(Place::default())));
     Ok(blocks)
+}
+
+fn text_in(element: &Element) -> Option<String> {
+    if let Element::Paragraph(paragraph) = element {
+        Some(text_of(&paragraph.content))
+    } else {
+        None
+    }
+}
+
+fn furniture_in(element: &Element) -> Vec<String> {
+    match element {
+        Element::Paragraph(paragraph) if is_furniture(paragraph) => {
+            vec![text_of(&paragraph.content)]
+        }
+        Element::TextBox(frame) => frame.content.iter().flat_map(furniture_in).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn blocks_of(elements: &[Element], place: Place) -> Result<Vec<Block>> {

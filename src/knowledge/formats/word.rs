@@ -9,7 +9,7 @@ use office_oxide::docx::{
 };
 
 use super::numbering::Counters;
-use super::package;
+use super::{hidden, package};
 use crate::knowledge::document::{self, Block, Kind};
 use crate::knowledge::grid::{self, Cell, Row, Table};
 use crate::passage::Place;
@@ -17,6 +17,7 @@ use crate::text;
 
 pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     package::check(&bytes)?;
+    let watermarks = watermarks(&bytes);
     let file =
         DocxDocument::from_reader(Cursor::new(bytes)).with_context(|| t!("document.corrupt"))?;
     let mut walker = Walker { file: &file, counters: Counters::default() };
@@ -24,7 +25,26 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     for note in file.footnotes.iter().chain(&file.endnotes) {
         blocks.extend(walker.blocks(&note.content)?);
     }
+    let edges = file
+        .headers_footers
+        .iter()
+        .map(|edge| Ok(document::cell_text(&walker.blocks(&edge.content)?)));
+    for margin in edges.collect::<Result<Vec<_>>>()?.into_iter().chain(watermarks) {
+        blocks.push(Kind::Margin(margin).at(Place::default()));
+    }
     Ok(blocks)
+}
+
+/// Word draws a watermark as a shape in each of its three headers, with the words in an attribute.
+fn watermarks(bytes: &[u8]) -> Vec<String> {
+    let mut found = Vec::new();
+    for header in ["word/header1.xml", "word/header2.xml", "word/header3.xml"] {
+        // A document need not have that header.
+        let _ = hidden::each_element(bytes, header, |element| {
+            found.extend(hidden::attribute(element, "string"))
+        });
+    }
+    found
 }
 
 struct Walker<'a> {
@@ -172,7 +192,7 @@ impl Walker<'_> {
                     joins_above,
                 }));
             }
-            rows.push(Row { place: Place::default(), cells });
+            rows.push(Row { cells, ..Row::default() });
         }
         let caption =
             table.properties.as_ref().and_then(|own| own.caption.clone()).map(Kind::Paragraph);

@@ -2,23 +2,44 @@
 
 use super::cut::{Sizes, cut};
 use super::units::{self, Sort, sort_of};
+use crate::knowledge::audience::{self, Words};
 use crate::knowledge::columns::Columns;
 use crate::knowledge::document::{Block, Kind};
 use crate::knowledge::entry::{Entry, Shape};
+use crate::knowledge::findings::Findings;
 use crate::knowledge::grid::Table;
-use crate::knowledge::tables::{self, Findings, Piece};
+use crate::knowledge::ground::Ground;
+use crate::knowledge::tables::{self, Body, Piece};
 use crate::knowledge::typed;
 use crate::passage::Passage;
 use crate::settings::ColumnRole;
 use crate::text;
 
-pub fn split(blocks: Vec<Block>, sizes: Sizes, columns: &Columns) -> (Vec<Entry>, Findings) {
-    let blocks = typed::recognise(blocks);
+/// `audience` is `None` for a file that the desk has published whole.
+pub fn split(
+    mut blocks: Vec<Block>,
+    sizes: Sizes,
+    columns: &Columns,
+    audience: Option<&Words>,
+) -> (Vec<Entry>, Findings) {
+    let mut margins = Vec::new();
+    blocks.retain_mut(|block| match &mut block.kind {
+        Kind::Margin(margin) => {
+            margins.push(std::mem::take(margin));
+            false
+        }
+        _ => true,
+    });
+    let mut blocks = typed::recognise(blocks);
+    if let Some(words) = audience {
+        blocks = audience::blocks::annotate(blocks, &margins, words);
+    }
     let top_count =
         blocks.iter().filter(|block| level_of(block).is_some_and(|level| level <= 1)).count();
     let mut splitter = Splitter {
         sizes,
         columns,
+        audience,
         headings: Vec::new(),
         entries: Vec::new(),
         findings: Findings::default(),
@@ -33,7 +54,12 @@ pub fn split(blocks: Vec<Block>, sizes: Sizes, columns: &Columns) -> (Vec<Entry>
             sections.get(index + 1).and_then(|next| level_of(&next[0])),
         );
     }
-    (splitter.entries, splitter.findings)
+    let Splitter { mut entries, findings, .. } = splitter;
+    let remarks: Vec<Entry> =
+        entries.iter().filter(|entry| !entry.remarks.is_empty()).map(Entry::of_remarks).collect();
+    entries.extend(remarks);
+    audience.inspect(|words| audience::prose::restrict(&mut entries, words));
+    (entries, findings)
 }
 
 fn level_of(block: &Block) -> Option<u8> {
@@ -43,6 +69,7 @@ fn level_of(block: &Block) -> Option<u8> {
 struct Splitter<'a> {
     sizes: Sizes,
     columns: &'a Columns,
+    audience: Option<&'a Words>,
     headings: Vec<(u8, String)>,
     entries: Vec<Entry>,
     findings: Findings,
@@ -67,6 +94,7 @@ impl Splitter<'_> {
         }
         self.headings.push((*level, title.clone()));
         if !is_one {
+            self.push_remarks(&blocks[0]);
             self.body(body);
         }
     }
@@ -92,14 +120,29 @@ impl Splitter<'_> {
 
     fn body(&mut self, blocks: &[Block]) {
         let (passage_chars, whole_chars) = (self.sizes.passage_chars, self.sizes.whole_chars());
-        let mut caption = None;
+        let mut caption: Option<String> = None;
         let mut units = units::units(blocks, self.sizes).into_iter().peekable();
         while let Some(unit) = units.next() {
             let is_caption = matches!(unit.blocks, [only] if caption_in(only) == Some(only.kind.plain()))
                 && units.peek().is_some_and(|next| next.sort == Sort::Table);
             match (unit.sort, &unit.blocks[0].kind) {
-                _ if is_caption => {}
-                (_, Kind::Table(table)) => self.table(table.clone(), caption.take()),
+                _ if is_caption => self.push_remarks(&unit.blocks[0]),
+                (_, Kind::Table(table)) => {
+                    let first = self.entries.len();
+                    let by_caption = self
+                        .audience
+                        .zip(caption.as_ref())
+                        .filter(|(words, caption)| words.marks_heading(caption));
+                    let mark = unit.blocks[0]
+                        .mark
+                        .clone()
+                        .or(by_caption.map(|(_, caption)| caption.clone()));
+                    self.table(table.clone(), caption.take());
+                    for (entry, mark) in self.entries[first..].iter_mut().zip(mark.iter().cycle()) {
+                        entry.restrict(Ground::Marked(mark.clone()));
+                    }
+                    self.push_remarks(&unit.blocks[0]);
+                }
                 (Sort::Entry { asks, .. }, Kind::Item { text, .. } | Kind::Paragraph(text)) => {
                     let is_answered = asks && (unit.blocks.len() > 1 || text.contains('\n'));
                     let shape = if is_answered { Shape::Question } else { Shape::Item };
@@ -112,12 +155,13 @@ impl Splitter<'_> {
         }
     }
 
-    fn table(&mut self, table: Table, caption: Option<String>) {
+    fn table(&mut self, mut table: Table, caption: Option<String>) {
+        self.audience.inspect(|words| audience::rows::mark_rows(&mut table, words));
         let mut pieces = tables::pieces(table, self.columns);
         // Only rows take the caption as a heading, and it must not be lost.
         if let Some(caption) = &caption
             && !pieces.iter().any(|piece| matches!(piece, Piece::Rows { .. }))
-            && let Some(Piece::Note(_, first)) =
+            && let Some(Piece::Note(_, first, _)) =
                 pieces.iter_mut().find(|piece| matches!(piece, Piece::Note(..)))
         {
             *first = format!("{caption}\n{first}");
@@ -127,24 +171,39 @@ impl Splitter<'_> {
                 Piece::Withheld(name) => {
                     _ = self.findings.roles.insert((name, ColumnRole::Private))
                 }
-                Piece::Note(place, text) => self.push(
-                    &[Kind::Paragraph(text).at(place)],
-                    self.sizes.passage_chars,
-                    None,
-                    Shape::Prose,
-                ),
+                Piece::Note(place, text, mark) => {
+                    let mut note = vec![Block { mark, ..Kind::Paragraph(text).at(place) }];
+                    if let Some(words) = self.audience {
+                        note = audience::blocks::separate_remarks(note, words);
+                    }
+                    self.push(&note, self.sizes.passage_chars, None, Shape::Prose);
+                }
                 Piece::Rows { titles, names, rows } => {
                     let headings: Vec<String> =
                         self.heading_texts().chain(caption.clone()).chain(titles).collect();
+                    let body = Body { names, rows, headings: &headings };
                     self.entries.extend(tables::entries(
-                        &names,
-                        &rows,
-                        &headings,
+                        body,
                         self.columns,
+                        self.audience,
                         &mut self.findings,
                     ));
                 }
             }
+        }
+    }
+
+    /// For a block that becomes no entry itself.
+    fn push_remarks(&mut self, block: &Block) {
+        if !block.remarks.is_empty() {
+            let passage = Passage {
+                place: block.place,
+                headings: self.heading_texts().collect(),
+                ..Passage::default()
+            };
+            self.entries.push(
+                Entry { passage, remarks: block.remarks.clone(), ..Entry::default() }.of_remarks(),
+            );
         }
     }
 
@@ -156,6 +215,9 @@ impl Splitter<'_> {
         } else {
             Vec::from([0..whole.len(); 1])
         };
+        let mark = blocks.iter().find_map(|block| block.mark.clone());
+        let mut remarks: Vec<String> =
+            blocks.iter().flat_map(|block| block.remarks.clone()).collect();
         let (mut place, mut counted_bytes) = (blocks[0].place, 0);
         for range in ranges {
             place =
@@ -175,12 +237,11 @@ impl Splitter<'_> {
                 } else {
                     shape
                 };
-                self.entries.push(Entry {
-                    passage,
-                    wordings: Vec::from_iter(lead.clone()),
-                    shape,
-                    ..Entry::default()
-                });
+                let (wordings, remarks) =
+                    (Vec::from_iter(lead.clone()), std::mem::take(&mut remarks));
+                let mut entry = Entry { passage, wordings, shape, remarks, ..Entry::default() };
+                mark.iter().for_each(|mark| entry.restrict(Ground::Marked(mark.clone())));
+                self.entries.push(with_only_answer(entry));
             }
         }
     }
@@ -210,4 +271,16 @@ fn lead_of(entry: &str, asks: bool) -> Option<String> {
     let labelled = regex!(r"^[^：:，；]{1,6}[：:]([^；;]{2,60})[；;][^：:，；]{1,6}[：:]")
         .captures(first_line);
     labelled.map(|parts| parts[1].to_owned())
+}
+
+/// A heading or question whose whole answer is a remark is for staff, with that answer.
+fn with_only_answer(mut entry: Entry) -> Entry {
+    let is_only_lead = entry.lead().is_some() && !entry.passage.text.contains('\n');
+    if !entry.remarks.is_empty() && (is_only_lead || entry.parts().is_empty()) {
+        entry.passage.text += &format!("\n{}", std::mem::take(&mut entry.remarks).join("\n"));
+        entry.shape =
+            if entry.lead().is_some_and(typed::asks) { Shape::Question } else { entry.shape };
+        entry.restrict(Ground::Remark);
+    }
+    entry
 }

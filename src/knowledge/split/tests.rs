@@ -1,10 +1,11 @@
 use std::sync::LazyLock;
 
 use super::*;
+use crate::knowledge::audience::Words;
 use crate::knowledge::columns::Columns;
 use crate::knowledge::entry::Entry;
+use crate::knowledge::findings::Findings;
 use crate::knowledge::formats::Format;
-use crate::knowledge::tables::Findings;
 use crate::testing::Home;
 use crate::text;
 
@@ -14,7 +15,14 @@ pub fn read(format: Format, file: impl AsRef<[u8]>) -> (Vec<Entry>, Findings) {
     static COLUMNS: LazyLock<Columns> = LazyLock::new(|| {
         Columns::load(&Home::new().settings().resources, &Default::default()).unwrap()
     });
-    split(format.read(file.as_ref().to_vec()).unwrap().unwrap().blocks, SIZES, &COLUMNS)
+    static WORDS: LazyLock<Words> =
+        LazyLock::new(|| Words::load(&Home::new().settings().resources).unwrap());
+    split(
+        format.read(file.as_ref().to_vec()).unwrap().unwrap().blocks,
+        SIZES,
+        &COLUMNS,
+        Some(&WORDS),
+    )
 }
 
 pub fn entries_in(format: Format, file: impl AsRef<[u8]>) -> Vec<Entry> {

@@ -15,14 +15,14 @@ const MAX_NAME_CHARS: usize = 30;
 pub enum Piece {
     /// Rows below the titles that stand over them. `names` is empty if there is no header.
     Rows { titles: Vec<String>, names: Vec<String>, rows: Vec<Row> },
-    /// Text that only happens to be in a table.
-    Note(Place, String),
+    /// Text that only happens to be in a table, with its row's mark.
+    Note(Place, String, Option<String>),
     /// The name of something private that has been blanked.
     Withheld(String),
 }
 
 pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece> {
-    let note = |row: &Row| Piece::Note(row.place, row.distinct().join("；"));
+    let note = |row: &Row| Piece::Note(row.place, row.distinct().join("；"), row.mark.clone());
     let header = find_header(&rows, origin, columns);
     let Some((start, height)) = header.filter(|(start, height)| {
         !(*start..start + height).any(|at| is_form(&rows[at], &rows[at + 1..]))

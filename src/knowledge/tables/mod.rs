@@ -6,7 +6,7 @@ mod rows;
 mod sheet;
 
 pub use headers::Piece;
-pub use rows::{Findings, entries};
+pub use rows::{Body, entries};
 pub use sheet::pieces;
 
 #[cfg(test)]

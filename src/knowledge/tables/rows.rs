@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
-
+use crate::knowledge::audience::remarks::{self, Separated};
+use crate::knowledge::audience::{self, Words, people};
 use crate::knowledge::columns::Columns;
-use crate::knowledge::entry::{Entry, Field, Shape};
+use crate::knowledge::entry::{Attribute, Entry, Field, Shape};
+use crate::knowledge::findings::Findings;
 use crate::knowledge::grid::Row;
-use crate::passage::Passage;
+use crate::knowledge::ground::Ground;
+use crate::passage::{Passage, Place};
 use crate::settings::ColumnRole as Role;
 use crate::text;
 use crate::text::range::Range;
@@ -16,78 +17,145 @@ use crate::text::range::Range;
 const MAX_ROWS_MATCHED_BY_CELL: usize = 40;
 const MAX_BANDS: usize = 8;
 
-/// What was made of one file's tables, for the desk to check.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Findings {
-    /// The columns that were given a role, by name.
-    pub roles: IndexSet<(String, Role)>,
-    pub switched_off_count: usize,
+/// Rows under one header.
+pub struct Body<'a> {
+    pub names: Vec<String>,
+    pub rows: Vec<Row>,
+    pub headings: &'a [String],
 }
 
-impl Findings {
-    /// One line for the private columns and one for the rows that are switched off, if there are any.
-    pub fn omissions(&self, file: &str) -> Vec<String> {
-        let private = self.roles.iter().filter(|(_, role)| *role == Role::Private);
-        let names = text::locale::list(private.map(|(name, _)| name));
-        let withheld =
-            (!names.is_empty()).then(|| t!("index.withheld", file = file, columns = names));
-        let count = self.switched_off_count;
-        withheld
-            .into_iter()
-            .chain((count > 0).then(|| t!("index.switched_off", file = file, count = count)))
-            .collect()
-    }
-}
-
+/// `audience` is `None` for a file that the desk has published whole.
 pub fn entries(
-    names: &[String],
-    rows: &[Row],
-    headings: &[String],
+    body: Body,
     columns: &Columns,
+    audience: Option<&Words>,
     findings: &mut Findings,
 ) -> Vec<Entry> {
-    let roles = roles_of(names, rows, columns);
+    let Body { mut names, mut rows, headings } = body;
+    if people::is_a_person(&names) {
+        let line =
+            rows.first().and_then(|first| first.place.line).map(|line| line.saturating_sub(1));
+        rows.insert(0, Row::of(Place { line, ..Place::default() }, names.drain(..)));
+    }
+    let mut roles = roles_of(&names, &rows, columns, audience);
+    let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
+    let keys = (0..roles.len()).filter(|at| roles[*at] == Role::RecordKey).collect();
+    let heading = people::Heading { names: &names, titles: headings, is_faq, keys };
+    let people = audience.and_then(|words| people::classify(&heading, &rows, words));
+    let is_searched = is_faq || matches!(people, Some((Ground::ChatLog, _)));
+    match &people {
+        Some((_, attributes)) if !is_searched => name_by_person(&mut roles, attributes),
+        // A directory may have a column of staff numbers.
+        None if audience.is_some() => roles
+            .iter_mut()
+            .filter(|role| **role == Role::RecordKey)
+            .for_each(|role| *role = Role::PartKey),
+        _ => {}
+    }
+    let is_record = people.is_some() && !is_searched || roles.contains(&Role::RecordKey);
+    if !is_faq && !is_record {
+        mark_labels(&mut roles, &rows);
+    }
     let is_telling = |role: &Role| !matches!(role, Role::Value | Role::Label);
     findings.roles.extend(
         names.iter().cloned().zip(roles.iter().copied()).filter(|(_, role)| is_telling(role)),
     );
-    let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
     let value_count = roles.iter().filter(|role| **role == Role::Value).count();
     let shape = match () {
         _ if is_faq => Shape::Question,
-        _ if roles.contains(&Role::RecordKey) => Shape::Record,
-        _ if are_bands(rows, &roles) => Shape::Band,
+        _ if is_record => Shape::Record,
+        _ if are_bands(&rows, &roles) => Shape::Band,
         _ if value_count > 2 && rows.len() <= MAX_ROWS_MATCHED_BY_CELL => Shape::WideRow,
         _ => Shape::Row,
     };
+    let attributes = people.as_ref().map_or(&[][..], |(_, attributes)| attributes);
     let mut entries: Vec<Entry> = Vec::new();
     for row in rows {
         // A table on its side has its names down the first column.
-        if !is_faq && columns.is_private_label(row.text(0)) {
+        if !is_faq && row.mark.is_none() && columns.is_private_label(row.text(0)) {
             findings.roles.insert((row.text(0).to_owned(), Role::Private));
             continue;
         }
-        let mut fields = fields_of(names, &roles, row);
-        let wordings = wordings_in(&fields, is_faq);
-        fields.retain(|field| field.role != Role::Similar);
-        match entries.last_mut().filter(|above| is_faq && continues(above, &fields, row, &roles)) {
-            Some(above) => above.wordings.extend(wordings),
-            None => {
-                let passage =
-                    Passage { place: row.place, headings: headings.to_vec(), ..Passage::default() };
-                entries.push(Entry { passage, wordings, shape, fields, taught: Vec::new() });
+        let passage =
+            Passage { place: row.place, headings: headings.to_vec(), ..Passage::default() };
+        let mut entry = Entry {
+            passage,
+            shape,
+            fields: fields_of(&names, &roles, attributes, &row),
+            ..Entry::default()
+        };
+        people.iter().for_each(|(ground, _)| entry.restrict(ground.clone()));
+        match (&row.mark, audience) {
+            (Some(mark), _) => entry.restrict(Ground::Marked(mark.clone())),
+            (None, Some(words)) => separate_remarks(&mut entry, words),
+            (None, None) => {}
+        }
+        entry.wordings = wordings_in(&entry.fields, is_faq);
+        entry.fields.retain(|field| field.role != Role::Similar);
+        let is_alike = |above: &Entry| {
+            people.is_none() && above.passage.restriction >= entry.passage.restriction
+        };
+        match entries.last_mut().filter(|above| {
+            is_faq && is_alike(above) && continues(above, &entry.fields, &row, &roles)
+        }) {
+            Some(above) => {
+                above.wordings.extend(entry.wordings);
+                above.remarks.extend(entry.remarks);
             }
+            None => entries.push(entry),
         }
     }
     let is_off = |field: &Field| {
         field.role == Role::Status && columns.is_switched_off(&field.name, &field.value)
     };
     let count = entries.len();
-    entries.retain(|entry| !entry.fields.iter().any(is_off));
+    entries.retain(|entry| people.is_some() || !entry.fields.iter().any(is_off));
     findings.switched_off_count += count - entries.len();
-    entries.retain(|entry| !is_faq || entry.values(Role::Answer).next().is_some());
-    entries.iter_mut().for_each(write_out);
     entries
+        .retain(|entry| !is_faq || people.is_some() || entry.values(Role::Answer).next().is_some());
+    entries.iter_mut().for_each(Entry::write_out);
+    entries
+}
+
+/// A row about a person is named by their name, or else by its first number.
+fn name_by_person(roles: &mut [Role], attributes: &[Attribute]) {
+    let first =
+        |wanted: &[Attribute]| attributes.iter().position(|attribute| wanted.contains(attribute));
+    let (key, name) = (
+        first(&[Attribute::CaseNumber]).or(first(&[Attribute::MemberNumber])),
+        first(&[Attribute::Name]),
+    );
+    for (at, role) in roles.iter_mut().enumerate().filter(|(_, role)| **role != Role::Private) {
+        *role = match Some(at) {
+            own if own == key => Role::RecordKey,
+            own if own == name && key.is_none() => Role::Label,
+            _ => Role::Value,
+        };
+    }
+}
+
+/// A row whose label, question or answer is all remark is for staff as it stands.
+fn separate_remarks(entry: &mut Entry, words: &Words) {
+    let separated: Vec<_> =
+        entry.fields.iter().map(|field| remarks::separate(&field.value, words)).collect();
+    let is_emptied = |field: &Field, separated: &Separated| {
+        field.role != Role::Value && separated.public.is_empty()
+    };
+    if entry
+        .fields
+        .iter()
+        .zip(&separated)
+        .any(|(field, found)| found.as_ref().is_some_and(|found| is_emptied(field, found)))
+    {
+        return entry.restrict(Ground::Remark);
+    }
+    for (field, Separated { public, remarks, .. }) in
+        entry.fields.iter_mut().zip(separated).filter_map(|(field, found)| Some((field, found?)))
+    {
+        field.value = public;
+        entry.remarks.extend(remarks);
+    }
+    entry.fields.retain(|field| !field.value.is_empty());
 }
 
 fn are_bands(rows: &[Row], roles: &[Role]) -> bool {
@@ -100,24 +168,19 @@ fn are_bands(rows: &[Row], roles: &[Role]) -> bool {
         && rows.iter().filter(is_range).count() + 1 >= rows.len().max(3)
 }
 
-fn write_out(entry: &mut Entry) {
-    let mut seen = HashSet::new();
-    entry.wordings.retain(|wording| seen.insert(wording.clone()));
-    // An FAQ's bookkeeping would only distract a search.
-    let is_shown = |field: &&Field| {
-        entry.shape != Shape::Question
-            || !matches!(field.role, Role::Serial | Role::Status | Role::ValidFrom)
-    };
-    entry.passage.text =
-        entry.fields.iter().filter(is_shown).map(Field::labelled).collect::<Vec<_>>().join("；");
-    entry.passage.lead = entry.wordings.first().cloned();
-}
-
-fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
+fn roles_of(
+    names: &[String],
+    rows: &[Row],
+    columns: &Columns,
+    audience: Option<&Words>,
+) -> Vec<Role> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(names.len());
     let mut roles: Vec<Role> = (0..width)
         .map(|at| names.get(at).map_or(Role::Value, |name| columns.role_of(name)))
         .collect();
+    for at in audience.map(|words| audience::rows::cost_columns(names, words)).unwrap_or_default() {
+        roles[at] = columns.corrected(&names[at]).unwrap_or(Role::Private);
+    }
     let cells =
         |at: usize| rows.iter().map(move |row| row.text(at)).filter(|cell| !cell.is_empty());
     let mostly = |at: usize, holds: &dyn Fn(&str) -> bool| {
@@ -157,8 +220,10 @@ fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
         *role = match *role {
             Role::Scope if is_faq => Role::AppliesTo,
             Role::RecordKey | Role::PartKey | Role::Title if is_faq => Role::Serial,
-            // A log of cases is an FAQ that anyone may search, but not for who asked.
-            Role::Value if is_faq && has_record_key && names_people() => Role::Private,
+            // A log of cases that the desk has published still names nobody.
+            Role::Value if is_faq && has_record_key && audience.is_none() && names_people() => {
+                Role::Private
+            }
             role if is_faq => role,
             Role::RecordKey if !holds_keys() => Role::Value,
             Role::Serial | Role::Value
@@ -182,8 +247,6 @@ fn roles_of(names: &[String], rows: &[Row], columns: &Columns) -> Vec<Role> {
             .iter_mut()
             .filter(|role| !matches!(role, Role::RecordKey | Role::Private))
             .for_each(|role| *role = Role::Value);
-    } else if !is_faq {
-        mark_labels(&mut roles, rows);
     }
     roles
 }
@@ -211,14 +274,19 @@ fn mark_labels(roles: &mut [Role], rows: &[Row]) {
     }
 }
 
-fn fields_of(names: &[String], roles: &[Role], row: &Row) -> Vec<Field> {
+fn fields_of(names: &[String], roles: &[Role], attributes: &[Attribute], row: &Row) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     for (at, (cell, role)) in row.cells.iter().zip(roles).enumerate() {
         let name = names.get(at).cloned().unwrap_or_default();
         let is_repeat = cell.joins_left
             && (name.is_empty() || fields.last().is_some_and(|last| last.name == name));
         if *role != Role::Private && !cell.text.is_empty() && !is_repeat {
-            fields.push(Field { name, value: cell.text.clone(), role: *role });
+            fields.push(Field {
+                name,
+                value: cell.text.clone(),
+                role: *role,
+                attribute: attributes.get(at).copied(),
+            });
         }
     }
     fields

@@ -71,6 +71,7 @@ fn side_by_side(rows: Vec<Row>, columns: &Columns) -> Vec<Vec<Row>> {
     let cut = |band: &Range<usize>| -> Vec<Row> {
         let part = |row: &Row| Row {
             place: row.place,
+            mark: row.mark.clone(),
             cells: row.cells.iter().take(band.end).skip(band.start).cloned().collect(),
         };
         rows.iter().map(part).filter(|row| row.filled_count() > 0).collect()

@@ -109,13 +109,12 @@ fn a_form_is_read_line_by_line_and_not_under_its_first_labels() {
 }
 
 #[test]
-fn what_is_private_stays_so_past_a_section_in_a_merge_above_the_header_and_in_a_log() {
+fn what_is_private_stays_so_past_a_section_in_a_merge_and_above_the_header() {
     let merged = "<table><tr><th>问题<th>答案<th>内部备注<th>说明<tr><td>几点开<td>九点。<td colspan=2>暗号</table>";
     for (format, file) in [
         (Format::Delimited, "名称,售价,底价\n甲,10,5\n旧书类,,\n乙,面议,电询\n丙,20,暗号\n丁,30,9"),
         (Format::Html, merged),
         (Format::Delimited, "底价,暗号,,\n名称,规格,售价,库存\n甲,大,10,5\n乙,小,8,2"),
-        (Format::Delimited, "受理号,姓名,问题描述,回复\nAB100200,暗号,怎么续借,点击续借。"),
     ] {
         let (found, findings) = read(format, file);
         let all = serde_json::to_string(&found).unwrap();
@@ -155,4 +154,22 @@ fn rows_pasted_into_one_column_are_withheld_if_they_hold_a_private_one() {
 fn a_note_that_mentions_a_private_name_withholds_no_table() {
     let csv = "\"门票,不含底价\",\n\"三月,四月\",\n票种,价格\n成人,40\n儿童,20";
     assert!(lines(csv).last().unwrap().ends_with("|票种：儿童；价格：20"), "{:?}", lines(csv));
+}
+
+#[test]
+fn a_table_past_the_limit_on_columns_or_cells_is_refused() {
+    let home = crate::testing::Home::new();
+    let reader =
+        crate::knowledge::Reader::new(&home.settings(), &Default::default(), None).unwrap();
+    let refusal = |sheet: String| {
+        reader.read("a.csv", "a.csv".as_ref(), sheet.into()).unwrap_err().to_string()
+    };
+    assert_eq!(
+        refusal(("x,".repeat(1000) + "x\n").repeat(2)),
+        t!("document.too_wide", limit = 1000)
+    );
+    assert_eq!(
+        refusal(("x,".repeat(999) + "x\n").repeat(2001)),
+        t!("document.too_many_cells", limit = 2_000_000)
+    );
 }

@@ -75,8 +75,14 @@ impl Job {
         let open = move || {
             let Shared { desk, chat, histories, .. } = &*shared;
             let named = Some(&self.user).filter(|_| !self.is_guest);
-            let history = histories.recall(desk, named, &self.earlier)?;
-            let conversation = desk.conversation(self.user, chat.clone())?;
+            let viewer = shared.viewer(named);
+            let history = histories.recall(
+                desk,
+                &desk.library().snapshot(viewer.clone())?,
+                named,
+                &self.earlier,
+            );
+            let conversation = desk.conversation(self.user, viewer, chat.clone())?;
             anyhow::Ok((conversation.following(history.saved_in, history.turns.clone()), history))
         };
         let (mut conversation, history) = tokio::task::spawn_blocking(open).await??;

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::server::{self, Server};
 use crate::agent::{ActiveTurn, Tool};
+use crate::audience::Viewer;
 
 use crate::text;
 
@@ -71,6 +72,7 @@ impl Tool for RemoteTool {
     ) -> Result<String> {
         arguments.retain(|given, _| !self.server.binds(given));
         for name in server::arguments(&self.served).filter(|name| self.server.binds(name)) {
+            ensure!(turn.session.viewer != Viewer::Customer(None), t!("records.needs_user"));
             let user = turn.owner().user.as_str();
             let wanted = self.served.input_schema["properties"][name]["type"].as_str();
             let wants_number = matches!(wanted, Some("integer" | "number"));

@@ -39,7 +39,7 @@ impl Curriculum {
         let Some(file) = file else { return Self::of_notes(library) };
         let layered = Self::of_listed(resources.yaml(file)?);
         let has_own_notes =
-            || Self::bundled_notes().all(|note| !library.corpus.join(note).is_file());
+            || Self::bundled_notes().all(|note| !library.corpus.path.join(note).is_file());
         let chosen = match resources.is_edited(file)? {
             _ if !has_own_notes() => layered,
             // A file that builds on bundled topics cannot stand alone.

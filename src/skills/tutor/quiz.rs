@@ -12,7 +12,7 @@ use serde_json::json;
 use super::curriculum::Curriculum;
 use crate::agent::{ActiveTurn, Task, model};
 use crate::knowledge::without_number;
-use crate::passage::{Confidence, Hit, Passage, Stages};
+use crate::passage::{Confidence, Passage};
 use crate::search::Request;
 use crate::text::{self, Cues, markdown};
 use crate::turn::{Engine, Event, Intent};
@@ -115,6 +115,7 @@ impl Quiz<'_> {
             turn.say(&t!("quiz.nothing"));
             return Ok(state);
         };
+        turn.restrict(passage.restriction);
         let question = match written_by_model(turn, &passage).await? {
             Some(question) => question,
             None => {
@@ -132,17 +133,24 @@ impl Quiz<'_> {
         let files: Vec<String> =
             named.flat_map(|(_, name)| self.curriculum.documents(name)).cloned().collect();
         let topic = topic.to_owned();
-        turn.blocking(move |workspace| {
-            let own = workspace
-                .library
-                .passages_in(|file| topic.is_empty() || files.iter().any(|own| own == file))?;
+        turn.blocking(move |_, snapshot| {
+            let passages =
+                snapshot.entries_in_force()?.into_iter().map(|found| found.entry.passage);
+            let is_wanted = |passage: &Passage| {
+                !passage.is_about_a_person() && (topic.is_empty() || files.contains(&passage.file))
+            };
+            let own: Vec<Passage> = passages.filter(is_wanted).collect();
             if !own.is_empty() || topic.is_empty() {
                 return Ok(own);
             }
-            let findings =
-                workspace.library.search(&Request { k: Some(8), ..Request::new(&topic) })?;
+            let findings = snapshot.search(&Request { k: Some(8), ..Request::new(&topic) })?;
             let is_covered = findings.confidence != Confidence::None;
-            Ok(findings.hits.into_iter().filter(|_| is_covered).map(|hit| hit.passage).collect())
+            Ok(findings
+                .hits
+                .into_iter()
+                .filter(|hit| is_covered && !hit.passage.is_about_a_person())
+                .map(|hit| hit.passage)
+                .collect())
         })
         .await
     }
@@ -151,9 +159,8 @@ impl Quiz<'_> {
 fn show(turn: &mut ActiveTurn, state: State) -> State {
     turn.record.engine = Engine::Builtin;
     if let Some(Card { passage, .. }) = &state.card {
-        let hits = vec![Hit { passage: passage.clone(), score: 0.0, stages: Stages::default() }];
-        turn.emit(Event::Sources { hits, confidence: Confidence::Found });
-        turn.quote(1, passage);
+        turn.emit(Event::Searched(Confidence::Found));
+        turn.quote(passage);
     }
     let (knew, missed) = (t!("quiz.choice_knew"), t!("quiz.choice_missed"));
     turn.say(&t!("quiz.judge", knew = knew, missed = missed));

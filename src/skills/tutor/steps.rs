@@ -8,7 +8,7 @@ use super::mastery::Mastery;
 use super::progress::Progress;
 use crate::agent::ActiveTurn;
 use crate::passage::Confidence;
-use crate::search::{Library, Method, Request};
+use crate::search::{Method, Request, Snapshot};
 use crate::text::{self, locale, markdown};
 
 const MAX_STEPS: usize = 3;
@@ -35,8 +35,8 @@ pub async fn next(
         documents: topic.documents.clone(),
     });
     let steps: Vec<Step> = steps.collect();
-    turn.blocking(|workspace| {
-        steps.into_iter().map(|step| step.located_in(&workspace.library)).collect()
+    turn.blocking(|_, snapshot| {
+        steps.into_iter().map(|step| step.located_in(&snapshot.public())).collect()
     })
     .await
 }
@@ -51,10 +51,10 @@ pub fn describe(steps: &[Step]) -> String {
 }
 
 impl Step {
-    fn located_in(mut self, library: &Library) -> Result<Self> {
-        self.documents.retain(|file| library.corpus.join(file).is_file());
+    fn located_in(mut self, snapshot: &Snapshot) -> Result<Self> {
+        self.documents.retain(|file| snapshot.library.corpus.path.join(file).is_file());
         if self.documents.is_empty() {
-            let findings = library
+            let findings = snapshot
                 .search(&Request { method: Method::Keyword, ..Request::new(&self.topic) })?;
             let best = findings.hits.first().filter(|_| findings.confidence != Confidence::None);
             self.documents.extend(best.map(|hit| hit.passage.file.clone()));

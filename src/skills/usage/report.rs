@@ -17,16 +17,13 @@ use crate::text::month::Month;
 use crate::text::{self, locale, markdown};
 use crate::turn::{Document, Event, Outcome};
 
-/// A passage with the number to cite it by.
-type Numbered = (usize, Passage);
-
 #[derive(Clone)]
 pub struct Draft {
     figures: Arc<Figures>,
     /// What a chat model needs to write the advice.
     pub brief: String,
-    /// The built-in engine's advice.
-    pub quoted_advice: String,
+    /// Each group of the user's problems, with the passage that advises on it.
+    advice: Vec<(String, Option<Passage>)>,
 }
 
 impl Draft {
@@ -38,7 +35,7 @@ impl Draft {
         let wanted = fetched.iter().find(|figures| Some(figures.month) == named);
         let figures = (wanted.or(fetched.first()).cloned())
             .context("a record is fetched before a report is prepared")?;
-        let mut advice: Vec<(Vec<&str>, Option<Numbered>)> = Vec::new();
+        let mut advice: Vec<(Vec<&str>, Option<Passage>)> = Vec::new();
         for concern in &figures.concerns {
             let source = search::run(turn, Request::new(&concern.query), rules.advice_confidence)
                 .await?
@@ -50,19 +47,7 @@ impl Draft {
                 None => advice.push((vec![&concern.subject], source)),
             }
         }
-        let quoted = (1..).zip(&advice).map(|(position, (subjects, source))| {
-            let words = source.as_ref().map_or(t!("report.no_advice"), |(number, passage)| {
-                format!("{} [{number}]", inline(passage))
-            });
-            t!(
-                "report.advice",
-                position = position,
-                subject = markdown::escape(&locale::list(subjects)),
-                words = words
-            )
-        });
-        let passages =
-            (1..).zip(&turn.record.sources).map(|(number, hit)| hit.passage.numbered(number));
+        let passages = (1..).zip(&turn.retrieved).map(|(number, hit)| hit.passage.numbered(number));
         let values = [
             ("record", serde_json::to_string(&*figures)?),
             (
@@ -74,15 +59,32 @@ impl Draft {
         let draft = Self {
             figures: figures.clone(),
             brief: turn.resources().prompt("prompts/report_brief.txt", &values)?,
-            quoted_advice: quoted
-                .reduce(|all, next| all + "\n" + &next)
-                .unwrap_or_else(|| t!("report.nothing_due")),
+            advice: advice
+                .into_iter()
+                .map(|(subjects, source)| (locale::list(subjects), source))
+                .collect(),
         };
         let head = layout(turn, &figures)?.head;
         if !turn.record.reply.contains(&head) {
             turn.preface = head;
         }
         Ok(draft)
+    }
+
+    /// The built-in engine's advice, in the documents' words.
+    pub fn quote_advice(&self, turn: &mut ActiveTurn) -> String {
+        let quoted = (1..).zip(&self.advice).map(|(position, (subject, source))| {
+            let words = source.as_ref().map_or(t!("report.no_advice"), |passage| {
+                format!("{} [{}]", inline(passage), turn.cite(passage))
+            });
+            t!(
+                "report.advice",
+                position = position,
+                subject = markdown::escape(subject),
+                words = words
+            )
+        });
+        quoted.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| t!("report.nothing_due"))
     }
 
     pub fn needs_advice(&self) -> bool {

@@ -21,7 +21,7 @@ use crate::agent::{
 use crate::llm::{Message, Reply};
 use crate::net::Failure;
 use crate::settings::Routing;
-use crate::settings::resources::SAMPLE_RECORDS;
+
 use crate::skills::report::REPORT;
 use crate::text::month::Month;
 use crate::text::{self, day, markdown};
@@ -51,9 +51,8 @@ impl Usage {
         let (assistant, settings) = (&workspace.assistant, &workspace.services.settings);
         let has_tools = assistant.has(FETCH_RECORD) && assistant.has(EnterReportMode.name());
         let own = settings.records.as_ref().or(assistant.records.as_ref());
-        let path = own.or(settings.general.records.as_ref()).cloned();
         Ok(Self {
-            source: Arc::new(Source::new(workspace, path.unwrap_or(SAMPLE_RECORDS.into()))?),
+            source: Arc::new(Source::new(workspace, settings.records_of(assistant))?),
             words: Words::load(workspace.resources())?,
             writes_reports: (has_tools || own.is_some()) && assistant.routing == Routing::React,
             has_tools,
@@ -126,8 +125,9 @@ impl Usage {
             }
         }
         turn.record.engine = Engine::Builtin;
-        turn.say(&draft.quoted_advice);
-        draft.finish(turn, &draft.quoted_advice)
+        let advice = draft.quote_advice(turn);
+        turn.say(&advice);
+        draft.finish(turn, &advice)
     }
 }
 

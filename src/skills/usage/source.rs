@@ -3,25 +3,27 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 use super::records::{Records, RecordsFile};
 use super::rules::Rules;
 use crate::agent::{ActiveTurn, Workspace};
+use crate::audience::Viewer;
 use crate::knowledge::Columns;
+use crate::settings::resources::SAMPLE_RECORDS;
 use crate::turn::Event;
 
 const PROBLEMS_SHOWN: usize = 20;
 
 pub struct Source {
-    /// As `Resources::on_disk` takes it.
-    path: PathBuf,
+    /// `None` for the samples.
+    path: Option<PathBuf>,
     pub rules: Rules,
     file: RecordsFile,
 }
 
 impl Source {
-    pub fn new(workspace: &Workspace, path: PathBuf) -> Result<Self> {
+    pub fn new(workspace: &Workspace, path: Option<PathBuf>) -> Result<Self> {
         let rules = Rules::load(workspace.resources(), &workspace.assistant)?;
         Ok(Self { path, rules, file: RecordsFile::default() })
     }
@@ -30,13 +32,26 @@ impl Source {
     pub fn current(&self, workspace: &Workspace) -> Result<(Arc<Records>, bool)> {
         let resources = workspace.resources();
         let roles = Columns::load(resources, &workspace.assistant.corrections)?;
-        self.file.current(&resources.on_disk(&self.path)?, &self.rules, &roles)
+        self.file.current(
+            &resources.on_disk(self.path.as_deref().unwrap_or(SAMPLE_RECORDS.as_ref()))?,
+            &self.rules,
+            &roles,
+        )
     }
 
-    /// The same within a turn, which is told of any rows that were left out.
+    /// The same within a turn. Only staff are told what is wrong with the file, which may quote any row.
     pub async fn read(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<Arc<Records>> {
-        let source = self.clone();
-        let (records, is_fresh) = turn.blocking(move |workspace| source.current(workspace)).await?;
+        let (source, viewer) = (self.clone(), &turn.session.viewer.clone());
+        let is_sample =
+            self.path.is_none() && !turn.resources().is_edited(SAMPLE_RECORDS).unwrap_or(true);
+        ensure!(*viewer != Viewer::Customer(None) || is_sample, t!("records.needs_user"));
+        let read = turn.blocking(move |workspace, _| source.current(workspace)).await;
+        if *viewer != Viewer::Staff {
+            return read
+                .map(|(records, _)| records)
+                .map_err(|_| anyhow!(t!("records.unavailable")));
+        }
+        let (records, is_fresh) = read?;
         if is_fresh {
             let unlisted = records.problems.len().saturating_sub(PROBLEMS_SHOWN);
             let rest = (unlisted > 0).then(|| t!("records.more_problems", count = unlisted));

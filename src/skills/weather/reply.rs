@@ -24,7 +24,7 @@ pub async fn tell(turn: &mut ActiveTurn<'_>, forecast: &Forecast) -> Result<()> 
                 search::run(turn, Request::new(question.get()), Confidence::None).await?;
             let best =
                 searched.passages.first().filter(|_| searched.confidence == Confidence::Found);
-            best.inspect(|(number, passage)| turn.quote(*number, passage));
+            best.inspect(|passage| turn.quote(passage));
         }
     }
     turn.say(&format!("*{}*", t!("weather.credit")));

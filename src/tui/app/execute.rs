@@ -81,12 +81,12 @@ impl App {
                     line: passage.place.line,
                 }
             }
-            Command::Copy => copy(self.answer()?),
+            Command::Copy => return Ok(self.copy_if_public(copy(self.answer()?))),
             Command::Plain => {
-                match self.transcript.current().and_then(|turn| turn.dialogue.answer.as_ref()) {
-                    Some(answer) => copy(answer),
-                    None => copy(&markdown::to_plain(self.answer()?)),
-                }
+                let answer =
+                    self.transcript.current().and_then(|turn| turn.dialogue.answer.clone());
+                let plain = answer.map_or_else(|| self.answer().map(markdown::to_plain), Ok)?;
+                return Ok(self.copy_if_public(copy(&plain)));
             }
             Command::Stop if self.is_busy() => Action::Cancel,
             Command::Dislike => Request::Dislike.into(),
@@ -215,7 +215,16 @@ impl App {
             return Ok(None);
         }
         let (_, block) = numbered(&blocks, arguments).with_context(|| t!("hint.no_code"))?;
-        Ok(Some(copy(block)))
+        Ok(self.copy_if_public(copy(block)))
+    }
+
+    /// What is copied usually goes to a customer, so a reply that is for staff takes a second key.
+    fn copy_if_public(&mut self, copying: Action) -> Option<Action> {
+        if !self.transcript.current().is_some_and(Turn::is_staff_only) {
+            return Some(copying);
+        }
+        self.pick(t!("turn.staff_only"), vec![Choice::new(t!("picker.copy_anyway"), copying)]);
+        None
     }
 
     fn last_turn(&self) -> Result<&Turn> {

@@ -50,6 +50,9 @@ fn exchange(turn: &Turn, is_live: bool, look: &Look) -> Vec<Line<'static>> {
     }));
     lines.extend(hang(Span::styled("◆ ", style), &byline, look.columns));
 
+    if turn.is_staff_only() {
+        lines.extend(remark("⚠ ", &t!("turn.staff_only"), theme.warning.bold(), look));
+    }
     if !turn.reasoning.is_empty() {
         let (mark, count) =
             (if look.shows_reasoning { "▾ " } else { "▸ " }, text::char_count(&turn.reasoning));

@@ -1,13 +1,15 @@
 //! Removes running headers, footers and page numbers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::page::{Line, Printed};
 
 /// How many lines at each edge of a page may be furniture.
 const EDGE_LINES: usize = 2;
 
-pub fn remove(pages: &mut [Vec<Printed>]) {
+/// Returns the lines that it removed, each once.
+pub fn remove(pages: &mut [Vec<Printed>]) -> BTreeSet<String> {
+    let mut removed = BTreeSet::new();
     let mut page_counts: HashMap<(String, i32), usize> = HashMap::new();
     for page in pages.iter() {
         let patterns: HashSet<_> = edges(page).into_iter().map(|(_, line)| pattern(line)).collect();
@@ -20,14 +22,16 @@ pub fn remove(pages: &mut [Vec<Printed>]) {
             page_counts[&pattern(line)] >= enough && !line.text.ends_with('。')
                 || is_page_number(&line.text)
         };
-        let found: HashSet<usize> = edges(page)
+        let found: HashMap<usize, String> = edges(page)
             .into_iter()
             .filter(|(_, line)| is_furniture(line))
-            .map(|(at, _)| at)
+            .map(|(at, line)| (at, line.text.clone()))
             .collect();
         let mut positions = 0..;
-        page.retain(|_| positions.next().is_some_and(|at| !found.contains(&at)));
+        page.retain(|_| positions.next().is_some_and(|at| !found.contains_key(&at)));
+        removed.extend(found.into_values());
     }
+    removed
 }
 
 /// The highest and lowest lines, which need not be the first and last to be read.

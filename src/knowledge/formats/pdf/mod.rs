@@ -14,7 +14,8 @@ use unpdf::parser::LayoutAnalyzer;
 use unpdf::parser::backend::RawBackend;
 use unpdf::{Error, ParseOptions};
 
-use crate::knowledge::document::Document;
+use crate::knowledge::document::{Document, Kind};
+use crate::passage::Place;
 
 /// `None` for a scan.
 pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
@@ -36,8 +37,9 @@ pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
     let page_count = parsed.metadata.page_count as usize;
     let blank_count = pages.iter().filter(|page| page.is_empty()).count();
     let scanned_count = if blank_count > 2.max(page_count / 5) { blank_count } else { 0 };
-    furniture::remove(&mut pages);
-    let blocks = flow::blocks(pages);
+    let margins = furniture::remove(&mut pages);
+    let mut blocks = flow::blocks(pages);
+    blocks.extend(margins.into_iter().map(|margin| Kind::Margin(margin).at(Place::default())));
     let text: String = blocks.iter().map(|block| block.kind.plain()).collect();
     let letter_count = text.chars().filter(|c| c.is_alphabetic()).count();
     let unreadable_count = text.matches(char::REPLACEMENT_CHARACTER).count();

@@ -1,0 +1,62 @@
+//! What was made of one file and what was kept back, for the desk to check.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::ground::Ground;
+use crate::settings::ColumnRole as Role;
+use crate::text::{self, locale};
+
+const GROUNDS_NAMED: usize = 5;
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Findings {
+    /// The columns that were given a role, by name.
+    pub roles: IndexSet<(String, Role)>,
+    pub switched_off_count: usize,
+    /// How many entries are for staff only on each ground.
+    pub staff_only: Vec<(Ground, usize)>,
+}
+
+impl Findings {
+    pub(super) fn count_restricted(&mut self, entries: &[Entry]) {
+        let mut counts: IndexMap<&Ground, usize> = IndexMap::new();
+        entries
+            .iter()
+            .flat_map(|entry| &entry.ground)
+            .for_each(|ground| *counts.entry(ground).or_default() += 1);
+        self.staff_only =
+            counts.into_iter().map(|(ground, count)| (ground.clone(), count)).collect();
+    }
+
+    /// A line each for the private columns and the rows that are switched off, if there are any.
+    pub fn omissions(&self, file: &str) -> Vec<String> {
+        let private = self.roles.iter().filter(|(_, role)| *role == Role::Private);
+        let (names, count) = (locale::list(private.map(|(name, _)| name)), self.switched_off_count);
+        let withheld =
+            (!names.is_empty()).then(|| t!("index.withheld", file = file, columns = names));
+        withheld
+            .into_iter()
+            .chain((count > 0).then(|| t!("index.switched_off", file = file, count = count)))
+            .collect()
+    }
+
+    /// What is for staff only, why, and the line in the file `config` that would publish it.
+    pub fn restriction(&self, file: &str, config: &str) -> Option<String> {
+        let (first, _) = self.staff_only.first()?;
+        let count: usize = self.staff_only.iter().map(|(_, count)| count).sum();
+        let grounds = locale::list(
+            self.staff_only.iter().take(GROUNDS_NAMED).map(|(ground, _)| ground.describe()),
+        );
+        let said =
+            t!("index.staff_only", file = text::one_line(file), count = count, grounds = grounds);
+        let line = format!("{{public: [{}]}}", serde_json::json!(file));
+        let is_inferred = !matches!(first, Ground::Listed(_) | Ground::Records);
+        Some(if is_inferred {
+            said + &t!("index.to_publish", config = config, line = line)
+        } else {
+            said
+        })
+    }
+}
