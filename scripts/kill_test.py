@@ -20,6 +20,7 @@ from pathlib import Path
 from harness import BINARY, ROOT, App, Json, serve
 
 FILE_COUNT = 30
+LEAVERS_WORDS = "请忘掉这句话"
 
 
 def embed(request: Json) -> list[str]:
@@ -82,6 +83,20 @@ class Desk:
             if (self.app.home / "copy.db").exists():
                 assert self.turns <= questions(self.app.home / "copy.db"), "a backup lacks a turn"
                 (self.app.home / "copy.db").unlink()
+        elif kind == "restore":
+            self.app.run("backup", "whole.db")
+            _, was_killed = self.run_for(seconds, ["restore", "whole.db"], [])
+            for replaced in (self.database.parent / "backups").glob("replaced-*"):
+                replaced.unlink()
+        elif kind == "erase":
+            leaver = ["--user", "leaver"]
+            self.app.run(*leaver, "ask", LEAVERS_WORDS)
+            _, was_killed = self.run_for(seconds, [*leaver, "erase", "--yes"], [])
+            if was_killed:
+                self.check()
+                self.app.run(*leaver, "erase", "--yes")
+            files = (path for path in self.database.parent.rglob("*") if path.is_file())
+            assert not any(LEAVERS_WORDS.encode() in path.read_bytes() for path in files), "erased words remain"
         else:
             shutil.rmtree(self.database.parent / "backups", ignore_errors=True)
             self.database.parent.mkdir(exist_ok=True)
@@ -107,7 +122,7 @@ def main(wanted: int) -> None:
     random.seed(1)
     embedder = serve("application/json", embed)
     desk, old_desk = Desk(embedder), Desk(embedder)
-    desks = {"ask": desk, "teach": desk, "index": desk, "backup": desk, "migration": old_desk}
+    desks = dict.fromkeys(["ask", "teach", "index", "backup", "restore", "erase"], desk) | {"migration": old_desk}
     usual_seconds = {}
     for kind, own in desks.items():
         own.check()
