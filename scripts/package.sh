@@ -38,7 +38,7 @@ packages=$(cd "$built/package" && pwd)
 stage=$packages/$name
 rm -rf "$stage" "$stage.zip" "$stage.tar.gz"
 mkdir "$stage"
-cp -R "$program" LICENSE README.md docs "$stage"
+cp -R "$program" CHANGELOG.md LICENSE README.md docs "$stage"
 cp docs/quick-start.zh.md "$stage"
 "$python" scripts/licences.py "$target" "$stage/LICENSES-libraries.txt"
 
