@@ -20,7 +20,7 @@ pub struct Reply {
     /// Whether the reply sends the user to a person.
     pub escalate: bool,
     /// Whether the reply draws on something that must not be sent to a customer.
-    staff_only: bool,
+    pub staff_only: bool,
     /// The models, cities or branches that the conversation is about.
     scope: Vec<String>,
     outcome: Outcome,

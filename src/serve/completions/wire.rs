@@ -121,6 +121,7 @@ struct Conclusion {
     answer: Option<String>,
     choices: Vec<String>,
     escalate: bool,
+    staff_only: bool,
     confidence: Option<Confidence>,
 }
 
@@ -151,7 +152,7 @@ impl Completion {
         chunk.choices[0].finish_reason =
             Some(if turn.outcome == Outcome::Truncated { "length" } else { "stop" });
         let turn::Usage { prompt_tokens, completion_tokens } = turn.usage.unwrap_or_default();
-        let Reply { answer, choices, escalate, confidence, sources, .. } = turn.into();
+        let Reply { answer, choices, escalate, staff_only, confidence, sources, .. } = turn.into();
         Self {
             usage: Some(Usage {
                 prompt_tokens,
@@ -159,7 +160,7 @@ impl Completion {
                 total_tokens: prompt_tokens + completion_tokens,
             }),
             sources: Some(sources),
-            zhisao: Some(Conclusion { answer, choices, escalate, confidence }),
+            zhisao: Some(Conclusion { answer, choices, escalate, staff_only, confidence }),
             ..chunk
         }
     }
