@@ -280,7 +280,7 @@ index.switched_off: "{file}：{count} 条已停用，未收录"
 index.also_asked: "（相似问法：{wordings}）"
 index.damaged: "索引已损坏，正在重建。"
 index.staff_only: "{file}：{count} 条内容仅供员工查看：{grounds}。"
-index.to_publish: " 如需把整个文件公开给顾客，请在 {config} 中写入：corrections: {line}"
+index.to_publish: " 如需把整个文件公开给顾客，请在 {config} 中写入（已有此项则加进列表）：corrections: {line}"
 index.no_such_path: "corrections 里写了 {path}，但资料里没有这个文件或文件夹；请检查拼写"
 index.more_notices: "还有 {count} 条类似的提示；zhisao index 会列出全部。"
 

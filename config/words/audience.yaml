@@ -78,10 +78,6 @@ internal_flags: ["^(是否|仅|仅限|)(内部|对内|保密)(使用|可见|专�
 "yes": ["^(是|y|yes|true|1|x|√|✓|✔)$"]
 "no": ["^(否|不|不可|n|no|false|0|×|✗)$"]
 
-# --- Columns that are private beside a selling price. Alone, a "Cost" is what the customer pays. ---
-selling_prices: [售价, 零售价, 单价, 价格, 标价, 定价, 报价, price, retail, rrp, msrp]
-costs: ["^(cost|costs|cogs|landed cost|buy price|net cost|margin|markup|mark-up|profit|commission|supplier|vendor)$", "^(佣金|返利|供应商|供货商|代理价|经销价|入库价)"]
-
 # --- Tables about people ---
 
 # The people whom a desk serves.

@@ -148,8 +148,15 @@ impl<'a> Teacher<'a> {
             .iter()
             .flat_map(|found| found.entry.taught.iter().map(move |wording| (wording, found)))
             .collect();
+        let typed = entries
+            .iter()
+            .map(|found| &found.entry)
+            .filter(|entry| entry.passage.file == TAUGHT_FILE);
+        let typed_answers: HashMap<&str, &Entry> =
+            typed.filter_map(|entry| Some((entry.lead()?, entry))).collect();
         let row = |Lesson { question, target, .. }| match target {
-            Target::Answer(answer) => {
+            Target::Answer(_) => {
+                let answer = typed_answers.get(question.as_str())?.body();
                 Some([question, answer, String::new(), String::new(), String::new()])
             }
             Target::Entry(_) => {

@@ -29,7 +29,11 @@ pub fn index(context: &Context) -> Result<Status> {
         .unmatched_paths
         .iter()
         .for_each(|path| console::tell(&t!("index.no_such_path", path = path)));
-    Ok(if inventory.skipped.is_empty() { Status::Done } else { Status::Lacking })
+    Ok(if inventory.skipped.is_empty() && inventory.unmatched_paths.is_empty() {
+        Status::Done
+    } else {
+        Status::Lacking
+    })
 }
 
 pub fn show(context: &Context, file: &Path) -> Result<Status> {

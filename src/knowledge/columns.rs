@@ -19,6 +19,8 @@ const MAX_LABEL_WIDTH: usize = 24;
 #[serde(deny_unknown_fields)]
 pub struct Columns {
     roles: IndexMap<Role, Cues>,
+    selling_prices: Cues,
+    costs: Cues,
     people: Cues,
     switched_off: Cues,
     /// The desk's own word on a column, by its folded name.
@@ -37,6 +39,19 @@ impl Columns {
             .collect();
         let recipe = blake3::hash(format!("{own:?}{}", resources.text(FILE)?).as_bytes());
         Ok(Self { own, recipe: recipe.to_hex()[..12].to_owned(), ..resources.yaml(FILE)? })
+    }
+
+    /// The columns that hold what the desk pays or earns, which only a selling price beside them shows.
+    pub fn cost_columns(&self, names: &[String]) -> Vec<usize> {
+        let names: Vec<String> = names
+            .iter()
+            .map(|name| regex!(r"\(.*").replace(&header_name(name), "").into_owned())
+            .collect();
+        let costs: Vec<usize> =
+            (0..names.len()).filter(|at| self.costs.are_in(&names[*at])).collect();
+        let has_price = (0..names.len())
+            .any(|at| !costs.contains(&at) && self.selling_prices.are_in(&names[at]));
+        if has_price || costs.len() > 1 { costs } else { Vec::new() }
     }
 
     /// The role that the desk has given a column.

@@ -157,7 +157,7 @@ impl Entry {
             return Some(self);
         }
         if !user.as_ref().is_some_and(|user| self.is_owned_by(user)) {
-            self.with(Attribute::CaseNumber).next()?;
+            self.with(Attribute::CaseNumber).next().and(self.with(Attribute::State).next())?;
             let names: Vec<String> =
                 self.with(Attribute::Name).map(|name| name.value.clone()).collect();
             self.fields.retain(|field| match field.attribute {

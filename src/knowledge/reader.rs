@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
+use super::audience::remarks::{self, Separated};
 use super::audience::{self, Paths, Placement};
 use super::columns::Columns;
 use super::document::Document;
 use super::entry::Entry;
 use super::findings::Findings;
 use super::formats::Format;
+use super::ground::Ground;
 use super::split::{self, Sizes};
 use super::{converter, isolate};
 use crate::settings::{Inferences, Settings};
@@ -80,6 +82,20 @@ impl Reader {
         (format.is_some() || converter.is_some()).then(|| {
             format!("{format:?} {converter:?} {:?}", self.paths.placement(name, &self.audience))
         })
+    }
+
+    /// The entry for an answer that the desk typed. A remark for staff in it is kept apart, as in a file.
+    pub fn taught(&self, question: &str, answer: &str) -> Entry {
+        let Some(Separated { public, remarks, .. }) = remarks::separate(answer, &self.audience)
+        else {
+            return Entry::taught(question, answer);
+        };
+        if public.contains(char::is_alphanumeric) {
+            return Entry { remarks, ..Entry::taught(question, &public) };
+        }
+        let mut entry = Entry::taught(question, answer);
+        entry.restrict(Ground::Remark);
+        entry
     }
 
     /// Whether the file's path alone keeps it for staff.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::store::{self, Hash, PassageId, Store};
-use crate::knowledge::{Contents, Entry};
+use crate::knowledge::{Contents, Entry, Reader};
 use crate::memory::{Anchor, Lesson, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
 use crate::text;
@@ -19,9 +19,9 @@ const SHINGLE_CHARS: usize = 4;
 const MAX_ANCHORS_PER_SHINGLE: usize = 8;
 
 /// The typed answers are one more document. `None` if there are none.
-pub fn stage_answers(store: &Store, lessons: &[Lesson]) -> Result<Option<Hash>> {
+pub fn stage_answers(store: &Store, reader: &Reader, lessons: &[Lesson]) -> Result<Option<Hash>> {
     let entries = lessons.iter().filter_map(|lesson| match &lesson.target {
-        Target::Answer(answer) => Some(Entry::taught(&lesson.question, answer)),
+        Target::Answer(answer) => Some(reader.taught(&lesson.question, answer)),
         Target::Entry(_) => None,
     });
     let contents = Contents { entries: entries.collect(), ..Contents::default() };

@@ -101,7 +101,7 @@ impl Library {
         let lessons = self.read_lessons().ok();
         let answers = lessons
             .as_ref()
-            .map(|(_, lessons)| lessons::stage_answers(&store, lessons))
+            .map(|(_, lessons)| lessons::stage_answers(&store, &reader, lessons))
             .transpose()?;
         let (embedder, mut embedded_count) = self.embed_staged(&store, progress)?;
 

@@ -264,3 +264,36 @@ fn a_file_that_is_made_staff_only_is_withheld_at_the_next_sync_with_the_turns_th
             .all(|question| !format!("{:?}", seat.ask(question)).contains("六折"))
     );
 }
+
+#[test]
+fn a_remark_in_a_typed_answer_stays_with_staff() {
+    let mut seat = pool(&[], None);
+    let desk = seat.desk.clone();
+    desk.teacher().answer("能租柜子吗", "可以租。内部备注：暗1号").unwrap();
+    desk.teacher().apply().unwrap();
+    assert_eq!(seat.ask("能租柜子吗").notices, [t!("turn.remark", remark = "内部备注：暗1号")]);
+    seat.sit("1", Audience::Customer);
+    let seen = format!(
+        "{:?} {}",
+        seat.ask("能租柜子吗"),
+        String::from_utf8(desk.teacher().sheet().unwrap()).unwrap()
+    );
+    assert!(seen.contains("能租柜子吗,可以租。") && !seen.contains("暗1号"), "{seen}");
+}
+
+#[test]
+fn a_published_file_keeps_its_costs_and_a_case_with_no_state_gives_nothing() {
+    let files = [
+        file("价目.csv", "Item,Price,Cost\nGoggles,60,4417\nTowel,20,4418\n"),
+        file(
+            "工单.csv",
+            "工单号,姓名,手机\nGD100001,赵一凡,15700000001\nGD100002,孙晓,15700000002\n",
+        ),
+        file("zhisao.yaml", "corrections: {public: [价目]}"),
+    ];
+    let mut seat = pool(&files, None);
+    seat.sit("1", Audience::Customer);
+    let seen = format!("{:?}", seat.ask("Goggles price"));
+    assert!(seen.contains("60") && !seen.contains("4417"), "{seen}");
+    assert_eq!(seat.ask("GD100001").sources, []);
+}

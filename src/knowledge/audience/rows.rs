@@ -61,15 +61,3 @@ pub fn mark_rows(table: &mut Table, words: &Words) {
         row.mark = title.clone().or_else(|| (0..row.cells.len()).find_map(mark_in));
     }
 }
-
-/// The columns that hold what the desk pays or earns, which only a selling price beside them shows.
-pub fn cost_columns(names: &[String], words: &Words) -> Vec<usize> {
-    let names: Vec<String> = names
-        .iter()
-        .map(|name| regex!(r"\(.*").replace(&header_name(name), "").into_owned())
-        .collect();
-    let costs: Vec<usize> = (0..names.len()).filter(|at| words.costs.are_in(&names[*at])).collect();
-    let has_price =
-        (0..names.len()).any(|at| !costs.contains(&at) && words.selling_prices.are_in(&names[at]));
-    if has_price || costs.len() > 1 { costs } else { Vec::new() }
-}

@@ -27,8 +27,7 @@ pub struct Words {
     pub(super) internal_flags: Cues,
     pub(super) yes: Cues,
     pub(super) no: Cues,
-    pub(super) selling_prices: Cues,
-    pub(super) costs: Cues,
+
     pub(super) customers: Cues,
     pub(super) own_details: Cues,
     pub(super) full_names: Cues,

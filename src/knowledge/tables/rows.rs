@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::knowledge::audience::remarks::{self, Separated};
-use crate::knowledge::audience::{self, Words, people};
+use crate::knowledge::audience::{Words, people};
 use crate::knowledge::columns::Columns;
 use crate::knowledge::entry::{Attribute, Entry, Field, Shape};
 use crate::knowledge::findings::Findings;
@@ -178,7 +178,7 @@ fn roles_of(
     let mut roles: Vec<Role> = (0..width)
         .map(|at| names.get(at).map_or(Role::Value, |name| columns.role_of(name)))
         .collect();
-    for at in audience.map(|words| audience::rows::cost_columns(names, words)).unwrap_or_default() {
+    for at in columns.cost_columns(names) {
         roles[at] = columns.corrected(&names[at]).unwrap_or(Role::Private);
     }
     let cells =
