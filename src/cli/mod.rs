@@ -1,5 +1,6 @@
 //! The command line: parses, runs one command, and turns its result into an exit status.
 
+mod allocator;
 mod arguments;
 mod ask;
 mod console;
@@ -34,6 +35,7 @@ use crate::{app, tui};
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
+    allocator::share_heaps();
     if let Some(served) = app::serve_if_child() {
         return if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
