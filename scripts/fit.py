@@ -22,7 +22,7 @@ from scipy.special import expit, logsumexp
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ZHISAO_BIN", str(ROOT / "target/release/zhisao"))
 FIT = ROOT / "assets/fit.json"
-CANDIDATES, MAX_LEAD = 24, 5.0  # As in src/search.
+CANDIDATES, MAX_LEAD = 24, 5.0  # As in src/index and src/rank.
 FOUND = 0.6  # For the printed figures; the program's bar depends on the desk.
 STRANGERS = 20
 RANK_PENALTY, CONFIDENCE_PENALTY = 1.0, 2.0
@@ -38,7 +38,7 @@ class Question:
     signals: np.ndarray  # One row for each candidate.
     groups: np.ndarray
     right: np.ndarray
-    richness: float
+    wording_density: float
     is_answerable: bool
 
 
@@ -89,19 +89,19 @@ def search(home: Path, stages: str) -> tuple[list[str], list[Question]]:
         output = subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout.splitlines()
         rows += [(desk, answers, json.loads(line)["hits"]) for (_, answers), line in zip(questions, output, strict=True)]
     rows = [row for row in rows if row[2]]
-    names = sorted({name for _, _, hits in rows for name in hits[0]["signals"]} - {"richness"})
+    names = sorted({name for _, _, hits in rows for name in hits[0]["signals"]} - {"wording_density"})
     return names, [Question(
         desk=desk,
         signals=np.array([[hit["signals"].get(name, 0.0) for name in names] for hit in hits]),
         groups=np.array([hit["group"] for hit in hits]),
         right=np.array([any(squeezed(answer) in squeezed(hit["text"]) for answer in answers) for hit in hits]),
-        richness=hits[0]["signals"]["richness"],
+        wording_density=hits[0]["signals"]["wording_density"],
         is_answerable=bool(answers),
     ) for desk, answers, hits in rows]
 
 
-def doubled(signals: np.ndarray, richness: float) -> np.ndarray:
-    return np.concatenate([signals, richness * signals], axis=-1)
+def doubled(signals: np.ndarray, wording_density: float) -> np.ndarray:
+    return np.concatenate([signals, wording_density * signals], axis=-1)
 
 
 def fit_rank(questions: list[Question], names: list[str], stages: str) -> np.ndarray:
@@ -112,7 +112,7 @@ def fit_rank(questions: list[Question], names: list[str], stages: str) -> np.nda
     present, right = np.zeros((2, len(usable), CANDIDATES), bool)
     for at, question in enumerate(usable):
         count = len(question.right)
-        signals[at, :count], present[at, :count], right[at, :count] = doubled(question.signals, question.richness), True, question.right
+        signals[at, :count], present[at, :count], right[at, :count] = doubled(question.signals, question.wording_density), True, question.right
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = signals @ weights
@@ -128,11 +128,11 @@ def winners(questions: list[Question], rank: np.ndarray) -> tuple[np.ndarray, np
     """Each winner's signals, followed by a constant, its lead and its share; and whether it is right."""
     rows, right = [], []
     for question in questions:
-        scores = doubled(question.signals, question.richness) @ rank
+        scores = doubled(question.signals, question.wording_density) @ rank
         best = scores.argmax()
         leads = scores[best] - scores[question.groups != question.groups[best]]
         extra = [1.0, leads.min(initial=MAX_LEAD), 1 / (1 + np.exp(-leads).sum())]
-        rows.append(doubled(np.append(question.signals[best], extra), question.richness))
+        rows.append(doubled(np.append(question.signals[best], extra), question.wording_density))
         right.append(question.right[best])
     return np.array(rows), np.array(right)
 

@@ -71,7 +71,7 @@ pub fn months(input: &str) {
 pub fn record_entries(input: &str) {
     for item in skills::usage::items(input) {
         assert!(input.contains(&item.name) && input.contains(&item.value));
-        assert!(item.quantity().is_none_or(|quantity| quantity.number.is_finite()));
+        assert!(item.quantity.clone().is_none_or(|quantity| quantity.number.is_finite()));
     }
 }
 

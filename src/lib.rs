@@ -21,7 +21,11 @@ mod agent;
 
 mod answer;
 
-mod search;
+mod dialogue;
+
+mod rank;
+
+mod index;
 
 mod knowledge;
 

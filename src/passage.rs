@@ -1,5 +1,7 @@
 //! The unit of retrieval and citation, and how far a search can be trusted.
 
+use std::time::Instant;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -226,4 +228,12 @@ impl Timings {
             total = whole(self.total),
         )
     }
+}
+
+/// Runs one stage of a search, and notes how long it took.
+pub fn timed<T>(milliseconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let started = Instant::now();
+    let result = work();
+    *milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+    result
 }

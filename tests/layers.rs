@@ -8,7 +8,7 @@ use std::path::Path;
 use regex::Regex;
 
 /// A module may import only from those after it.
-const ORDER: &str = "cli serve tui app skills agent answer search knowledge export llm memory models \
+const ORDER: &str = "cli serve tui app skills agent answer dialogue rank index knowledge export llm memory models \
                      settings net turn passage audience progress user files text";
 /// What stands between `app` and these is closed to front ends.
 const FIRST_SHARED: &str = "settings";

@@ -91,6 +91,9 @@ config.unknown_intent: "There is no intent called “{name}”"
 config.docs_conflict: "--docs cannot be used with --assistant or --corpus"
 config.bad_converter: "converters.{extension} must be a command with \"{file}\" among its arguments"
 config.foreign_token: "{name} is not taken from the working directory's .env; set it in the environment or the config folder's .env"
+config.upgraded: "Your config was brought up to this release, with your edits kept. The files as they were are in {path}"
+config.not_upgraded: "The config in {path} is from an earlier release, and could not be upgraded. Start the program once from an account that can write there"
+config.old_confidence: "the key confidence has been replaced by probabilities. In its place, write: {line}"
 
 confirm.at_prompt: "The model wants to call {tool}:\n{arguments}\nAllow it? [y/N]"
 confirm.title: "Allow {tool}? Ctrl+Y allows, Esc refuses"
@@ -290,6 +293,7 @@ inferred.superseded: "Not in force: {file}"
 inferred.contact: "Way to a person: {contact}"
 
 init.done: "Wrote {written} files to {path}, and left {kept} as they were."
+init.unknown: "No bundled file or folder is called {name}. Try one of: {known}"
 
 input.line_too_long: "line {line} is over 1 MB; shorten it"
 input.bad_line: "line {line} is not the JSON object that --help describes"
@@ -500,9 +504,9 @@ screen.press_enter: "Press Enter to close."
 
 search.bad_pattern: "the file pattern is not valid; write it like *.pdf or manuals/**"
 search.confidence: "Confidence: {confidence}"
-search.evidence: "Evidence: {evidence}"
 search.synonyms: "Synonyms: {terms}"
 search.scope: "Scope: {scope}"
+search.probability: "Probability: {probability}"
 
 serve.too_slow: "The request did not arrive within {seconds} seconds"
 serve.too_large: "The request is larger than 1 MB"

@@ -91,6 +91,9 @@ config.unknown_intent: "没有“{name}”这种意图"
 config.docs_conflict: "--docs 不能与 --assistant 或 --corpus 同时使用"
 config.bad_converter: "converters.{extension} 应是一条命令，参数里要有 \"{file}\""
 config.foreign_token: "{name} 不能写在当前目录的 .env 里；请放进环境变量或配置文件夹的 .env"
+config.upgraded: "配置已更新到当前版本，您的修改仍然有效。原来的文件保存在 {path}"
+config.not_upgraded: "{path} 里的配置来自旧版本，未能升级。请用能写入该文件夹的账户启动一次"
+config.old_confidence: "confidence 已改用概率表示。请把它改写为：{line}"
 
 confirm.at_prompt: "模型要调用 {tool}：\n{arguments}\n允许吗？[y/N]"
 confirm.title: "允许调用 {tool} 吗？Ctrl+Y 允许，Esc 拒绝"
@@ -290,6 +293,7 @@ inferred.superseded: "非现行版本：{file}"
 inferred.contact: "联系人工：{contact}"
 
 init.done: "已在 {path} 写入 {written} 个文件，保留了已有的 {kept} 个。"
+init.unknown: "没有名为 {name} 的内置文件或文件夹。可选：{known}"
 
 input.line_too_long: "第 {line} 行超过了 1 MB；请缩短"
 input.bad_line: "第 {line} 行不是所需的 JSON 对象（字段见 --help）"
@@ -500,9 +504,9 @@ screen.press_enter: "按回车键关闭。"
 
 search.bad_pattern: "文件模式无效，应写成 *.pdf 或 手册/** 的样子"
 search.confidence: "可信程度：{confidence}"
-search.evidence: "证据分：{evidence}"
 search.synonyms: "同义词：{terms}"
 search.scope: "范围：{scope}"
+search.probability: "概率：{probability}"
 
 serve.too_slow: "{seconds} 秒内没有收到完整的请求"
 serve.too_large: "请求超过了 1 MB 的上限"

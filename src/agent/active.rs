@@ -10,15 +10,16 @@ use tokio::sync::oneshot;
 use super::history::{self, History};
 use super::session::{Confirmation, Session};
 use super::workspace::Workspace;
+use crate::answer::{self, ToolResult};
 use crate::audience::Restriction;
+use crate::index::Snapshot;
 use crate::llm::Chat;
 use crate::memory::{Memory, Owner};
 use crate::net::{Failure, Fault};
 use crate::passage::{Hit, Passage, Stages};
-use crate::search::Snapshot;
 use crate::settings::resources::Resources;
 use crate::text::{self, day};
-use crate::turn::{Document, Engine, Event, Listener, Outcome, Turn};
+use crate::turn::{Document, Engine, Event, Listener, Outcome, Turn, Verdict};
 
 pub struct ActiveTurn<'a> {
     pub workspace: &'a Arc<Workspace>,
@@ -29,12 +30,15 @@ pub struct ActiveTurn<'a> {
     pub today: Date,
     /// It outlives the work, so that a cancelled turn keeps what it had.
     pub record: &'a mut Turn,
-    /// Where a skill keeps what it needs between its steps: one value of each type.
-    pub scratch: http::Extensions,
+
     /// Shown just before the next words, if there are any.
     pub preface: String,
     /// What the turn's searches have found, by the numbers that a chat model knows it by.
     pub retrieved: Vec<Hit>,
+    /// What the turn's other tools have returned.
+    pub results: Vec<ToolResult>,
+    /// Set by a tool after which code, and not the chat model, runs the rest of a report's steps.
+    pub is_handed_over: bool,
     listener: Listener<'a>,
 }
 
@@ -55,8 +59,8 @@ impl<'a> ActiveTurn<'a> {
             })
             .await?;
         // A scope lasts until the user names another.
-        record.dialogue.scope =
-            recent.saved.last().map(|last| last.turn.dialogue.scope.clone()).unwrap_or_default();
+        record.decision.scope =
+            recent.saved.last().map(|last| last.turn.decision.scope.clone()).unwrap_or_default();
         Ok(Self {
             workspace,
             session,
@@ -64,15 +68,21 @@ impl<'a> ActiveTurn<'a> {
             history: History::new(recent, workspace.services.settings.general.memory),
             today: day::today(),
             record,
-            scratch: http::Extensions::new(),
+            results: Vec::new(),
+            is_handed_over: false,
             preface: String::new(),
             retrieved: Vec::new(),
             listener,
         })
     }
 
-    pub fn memory(&self) -> &'a Memory {
-        &self.workspace.services.memory
+    /// Uses the users' database, on a thread that may wait for it.
+    pub async fn with_memory<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&Memory, &Owner) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let owner = self.owner().clone();
+        self.workspace.services.with_memory(move |memory| work(memory, &owner)).await
     }
 
     /// From here on the built-in engine answers, and says so.
@@ -121,7 +131,7 @@ impl<'a> ActiveTurn<'a> {
     }
 
     /// Makes a passage one of the reply's sources, and returns its number among them.
-    pub fn add_source(&mut self, passage: &Passage) -> usize {
+    pub fn cite(&mut self, passage: &Passage) -> usize {
         if let Some(at) = self.record.sources.iter().position(|source| source.passage == *passage) {
             return at + 1;
         }
@@ -132,11 +142,14 @@ impl<'a> ActiveTurn<'a> {
         self.record.sources.len()
     }
 
-    /// The same for a passage whose contents the reply gives.
-    pub fn cite(&mut self, passage: &Passage) -> usize {
-        let number = self.add_source(passage);
-        self.record.dialogue.give(number);
-        number
+    /// Says a verdict in the documents' own words.
+    pub fn say_verdict(&mut self, verdict: &Verdict, is_second_try: bool) {
+        for paragraph in answer::say(verdict, is_second_try, &mut |passage| self.cite(passage)) {
+            self.say(&paragraph);
+        }
+        for remark in verdict.claims().iter().flat_map(|claim| &claim.remarks) {
+            self.notify(t!("turn.remark", remark = remark));
+        }
     }
 
     /// Adds a source's own words, with its citation.

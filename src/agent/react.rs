@@ -6,47 +6,46 @@ use anyhow::Result;
 
 use super::active::ActiveTurn;
 use super::model::{self, MAX_TOOL_CALLS, Request};
-use super::route::Route;
-use super::skill::Skill;
 use super::tool::{self, AnyTool};
-use super::{consult, search};
 use crate::llm::{Call, Chat, Message, ToolSpec};
-use crate::passage::Confidence;
 use crate::text::locale;
-use crate::turn::{Engine, Intent};
+use crate::turn::Mode;
 
 pub struct React<'a> {
     pub chat: &'a Chat,
-    pub tools: &'a [Box<dyn AnyTool>],
-    pub remote_tools: Vec<Box<dyn AnyTool>>,
-    pub skills: &'a [Box<dyn Skill>],
+    pub tools: Vec<Box<dyn AnyTool>>,
+}
+
+pub enum Ending {
+    /// The model's last words.
+    Replied(String),
+    /// It switched to report mode, and code runs the rest.
+    WantsReport,
+    OutOfCalls,
 }
 
 impl React<'_> {
-    pub async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
-        let Some(question) = search_first(turn, route, !self.remote_tools.is_empty()).await? else {
-            return Ok(());
-        };
+    pub async fn run(&self, turn: &mut ActiveTurn<'_>, question: String) -> Result<Ending> {
         let mut request = Request::new(turn, question)?;
         let mut calls: Vec<Call> = Vec::new();
         loop {
-            let is_spent = calls.len() >= MAX_TOOL_CALLS;
+            let (is_spent, is_report) =
+                (calls.len() >= MAX_TOOL_CALLS, turn.record.mode == Mode::Report);
             request.system = model::system_prompt(turn)?;
             request.tools = if is_spent { Vec::new() } else { self.specs(turn)? };
+            // Advice that is written before the record has been fetched could only be invented.
+            request.is_shown = !is_report;
             if is_spent {
                 request.system +=
                     &format!("\n\n{}", turn.resources().prompt("prompts/limit_reached.txt", &[])?);
             }
-            for skill in self.skills {
-                skill.before_request(turn, &mut request).await?;
-            }
-
             let reply = model::ask(turn, self.chat, &request).await?;
             if reply.calls.is_empty() {
-                for skill in self.skills {
-                    skill.after_reply(turn, &request, &reply).await?;
-                }
-                return Ok(());
+                return Ok(if is_report {
+                    Ending::WantsReport
+                } else {
+                    Ending::Replied(reply.text)
+                });
             }
             request.messages.push(Message::Assistant {
                 text: reply.text,
@@ -58,20 +57,21 @@ impl React<'_> {
                 request.messages.push(Message::ToolResult { call_id: call.id.clone(), text });
                 calls.push(call);
             }
+            if turn.is_handed_over {
+                return Ok(Ending::WantsReport);
+            }
             if is_spent {
-                turn.say(&t!("turn.gave_up", limit = MAX_TOOL_CALLS));
-                return Ok(());
+                return Ok(Ending::OutOfCalls);
             }
         }
     }
 
+    pub fn has_remote_tools(&self) -> bool {
+        self.tools.iter().any(|tool| tool.own_description().is_some())
+    }
+
     fn offered(&self, turn: &ActiveTurn) -> Vec<&dyn AnyTool> {
-        self.tools
-            .iter()
-            .chain(&self.remote_tools)
-            .map(Box::as_ref)
-            .filter(|tool| tool.serves(turn.record.mode))
-            .collect()
+        self.tools.iter().map(Box::as_ref).filter(|tool| tool.serves(turn.record.mode)).collect()
     }
 
     fn specs(&self, turn: &ActiveTurn) -> Result<Vec<ToolSpec>> {
@@ -104,36 +104,5 @@ impl React<'_> {
             Some(tool) => return tool.call_for_model(turn, arguments).await,
         };
         tool::refuse(turn, &call.name, &arguments, reason)
-    }
-}
-
-/// The user's message, with passages if a search is sure of them, which saves a whole request.
-/// `None` if code has already replied.
-async fn search_first(
-    turn: &mut ActiveTurn<'_>,
-    route: &Route,
-    has_remote: bool,
-) -> Result<Option<String>> {
-    let message = turn.record.question.clone();
-    if route.intent != Intent::SEARCH {
-        return Ok(Some(message));
-    }
-    // If this search fails, so will the model's own, and that one is reported.
-    match consult::silently(turn, route).await {
-        // A number that the documents lack may be in the desk's own systems.
-        Ok(advice) if has_remote && advice.findings.unknown.is_some() => Ok(Some(message)),
-        Ok(advice) if consult::is_for_code(&advice) => {
-            consult::show(turn, route, advice).1.tell(turn);
-            turn.record.engine = Engine::Builtin;
-            Ok(None)
-        }
-        Ok(mut advice) if advice.findings.confidence == Confidence::Found => {
-            search::hand_to_model(turn, &mut advice.findings);
-            consult::show(turn, route, advice)
-                .0
-                .prompt(turn, "prompts/searched.txt", &message)
-                .map(Some)
-        }
-        _ => Ok(Some(message)),
     }
 }

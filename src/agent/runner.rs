@@ -1,6 +1,5 @@
 //! An assistant with its skills, and the course of each of its turns.
 
-use std::any::Any;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -11,46 +10,47 @@ use tokio_util::sync::CancellationToken;
 use super::active::ActiveTurn;
 use super::context::{GetCurrentMonth, GetUserId};
 use super::react::React;
-use super::route::Route;
-use super::routing::Router;
+use super::reply::{self, Replied};
 use super::search::{self, Search};
 use super::session::{Session, Task};
-use super::skill::Skill;
+use super::skill::{Installed, Job, Skill};
 use super::tool::AnyTool;
 use super::workspace::Workspace;
-use super::{consult, direct, escalation, safety, summary};
-use crate::audience::Restriction;
-use crate::memory::TurnId;
+use super::{handoff, summary};
+use crate::answer::{self, Draft};
+use crate::dialogue::{Act, Interpretation, Router};
+use crate::memory::{Memory, TurnId};
 use crate::models;
-use crate::net::Failure;
 use crate::progress::{OnProgress, Progress};
-use crate::search::Snapshot;
 use crate::settings::Routing;
-use crate::text::{self, locale, markdown};
-use crate::turn::{self, Engine, Event, Intent, Listener, Outcome, Turn};
+use crate::text::locale;
+use crate::turn::{self, Event, Intent, Listener, Outcome, Reason, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
-    pub skills: Vec<Box<dyn Skill>>,
-    /// In the order of the assistant's list.
-    tools: Vec<Box<dyn AnyTool>>,
-    router: Router,
+    pub router: Arc<Router>,
+    /// Of two that make a proposal, the earlier has its way.
+    skills: Vec<Installed>,
 }
 
 impl Agent {
-    pub fn new(workspace: Workspace, skills: Vec<Box<dyn Skill>>) -> Result<Self> {
-        let tools = listed_tools(&workspace.assistant.tools, &skills)
-            .with_context(|| workspace.resources().invalid(&workspace.assistant.file))?;
-        let router = Router::load(&workspace, &skills)?;
-        Ok(Self { workspace: Arc::new(workspace), skills, tools, router })
+    pub fn new(workspace: Workspace, skills: Vec<Installed>) -> Result<Self> {
+        let (assistant, resources) = (&workspace.assistant, workspace.resources());
+        check_tool_names(&assistant.tools, &skills)
+            .with_context(|| resources.invalid(&assistant.file))?;
+        let intents: Vec<Intent> = skills.iter().flat_map(|skill| skill.intents.clone()).collect();
+        let subjects: Vec<String> =
+            skills.iter().flat_map(|skill| skill.subjects.clone()).collect();
+        let router = Arc::new(Router::load(resources, assistant, &intents, &subjects)?);
+        Ok(Self { workspace: Arc::new(workspace), router, skills })
     }
 
     pub fn skill<S: Skill>(&self) -> Option<&S> {
-        self.skills.iter().find_map(|skill| (skill.as_ref() as &dyn Any).downcast_ref())
+        self.skills.iter().find_map(Installed::downcast)
     }
 
     pub fn can(&self, intent: &Intent) -> bool {
-        self.skills.iter().any(|skill| skill.intents().contains(intent))
+        self.skills.iter().any(|skill| skill.intents.contains(intent))
     }
 
     /// Lets the router use the embedder, once that has loaded. Until then it goes by spelling.
@@ -62,7 +62,7 @@ impl Agent {
 
     /// Runs a turn and saves it. Whatever goes wrong, the last event is one `Finished`.
     pub async fn respond(
-        self: &Arc<Self>,
+        &self,
         session: &mut Session,
         task: &Task,
         cancel: &CancellationToken,
@@ -72,8 +72,14 @@ impl Agent {
         let mut saved = None;
         // A message that was refused unread is no part of the conversation.
         if turn.intent.is_some() || !turn.reply.is_empty() || turn.outcome == Outcome::Cancelled {
-            let memory = &self.workspace.services.memory;
-            match memory.save_turn(&session.owner, session.conversation, &turn) {
+            let (owner, conversation, record) =
+                (session.owner.clone(), session.conversation, turn.clone());
+            let save = move |memory: &Memory| {
+                memory
+                    .save_turn(&owner, conversation, &record)
+                    .map_err(|error| memory.explain(error))
+            };
+            match self.workspace.services.with_memory(save).await {
                 Ok((conversation, id)) => {
                     (session.conversation, saved) = (Some(conversation), Some(id));
                     if session.given_history.is_none() {
@@ -81,7 +87,7 @@ impl Agent {
                     }
                 }
                 Err(error) => {
-                    let cause = format!("{:#}", memory.explain(error));
+                    let cause = format!("{error:#}");
                     (turn.outcome, turn.error) =
                         (Outcome::Error, Some(t!("turn.not_saved", cause = cause)));
                 }
@@ -93,23 +99,19 @@ impl Agent {
 
     /// Runs a turn without saving it.
     pub async fn run(
-        self: &Arc<Self>,
+        &self,
         session: &Session,
         task: &Task,
         cancel: &CancellationToken,
         listener: Listener<'_>,
     ) -> Turn {
         let question = self.workspace.services.settings.without_keys(&task.question);
-        let held_key = question != task.question;
+
         let mut record = Turn { question, engine: session.engine(), ..Turn::default() };
         let work = async {
             let mut turn =
                 ActiveTurn::begin(&self.workspace, session, &mut record, listener).await?;
-            match task.intent.clone() {
-                Some(intent) => self.obey(&mut turn, intent).await,
-                None if held_key => self.answer_beside_key(&mut turn).await,
-                None => self.answer(&mut turn).await,
-            }
+            self.answer(&mut turn, task).await
         };
         // Cancelling drops the work wherever it waits, which closes any open request.
         match cancel.run_until_cancelled(AssertUnwindSafe(work).catch_unwind()).await {
@@ -124,107 +126,139 @@ impl Agent {
         record
     }
 
-    async fn obey(&self, turn: &mut ActiveTurn<'_>, intent: Intent) -> Result<()> {
-        turn.emit(Event::Routed { intent: intent.clone(), query: None });
-        direct::answer(turn, &Route::to(intent), &self.skills).await
-    }
-
-    /// For a message whose key has been masked. It may still ask something.
-    async fn answer_beside_key(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {
-        turn.say(&t!("turn.key_removed"));
-        if turn.workspace.words.question_words.are_in(&text::fold(&turn.record.question)) {
-            return self.answer(turn).await;
-        }
-        turn.record.engine = Engine::Builtin;
-        turn.emit(Event::Routed { intent: Intent::CHAT, query: None });
-        Ok(())
-    }
-
-    async fn answer(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<()> {
-        turn::check_message(&turn.record.question)?;
-        let hazard = safety::hazard_in(&self.workspace, &turn.record.question);
-        if let Some(hazard) = &hazard {
-            turn.record.dialogue.hazard = Some(hazard.sign.to_owned());
-            turn.say(hazard.advice);
-        }
-        let route = self.route(turn).await?;
-        self.reply(turn, &route).await?;
-        if let Some((hazard, answer)) = hazard.zip(turn.record.dialogue.answer.as_mut()) {
-            *answer = format!("{}\n{answer}", markdown::to_plain(hazard.advice));
-        }
-        consult::conclude_models_reply(turn, &route);
-        // A scope may be known from internal entries alone, and be named without any of them being cited.
-        let (all, public) = (turn.snapshot.catalog(), turn.snapshot.public().catalog());
-        let is_internal = |name: &String| public.scopes.iter().all(|scope| scope.name != *name);
-        if all
-            .names(&all.spellings.named_in(&turn.record.reply))
-            .iter()
-            .any(|name| is_internal(name) && !turn.record.dialogue.choices.is_empty())
-        {
-            turn.restrict(Some(Restriction::Internal));
-        }
-        escalation::conclude(turn)
-    }
-
-    async fn reply(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<()> {
-        let is_for_code = self.skills.iter().any(|skill| skill.needs_no_tools_for(&route.intent));
-        let answered = match (self.workspace.assistant.routing, turn.chat()) {
-            (Routing::React, Some(chat)) if !is_for_code => {
-                let mut remote_tools = Vec::new();
-                for skill in &self.skills {
-                    remote_tools.extend(skill.remote_tools(turn).await);
-                }
-                React { chat, tools: &self.tools, remote_tools, skills: &self.skills }
-                    .answer(turn, route)
-                    .await
+    /// The five steps. Find and Rank run within the reply to a question, once for each of its readings.
+    async fn answer(&self, turn: &mut ActiveTurn<'_>, task: &Task) -> Result<()> {
+        let (interpretation, job) = match task.intent.clone() {
+            Some(intent) => {
+                (Interpretation::of_command(intent, turn.record.decision.scope.clone()), None)
             }
-            _ => direct::answer(turn, route, &self.skills).await,
+            None => self.interpret(turn, turn.record.question != task.question).await?,
         };
-        let Err(error) = answered else { return Ok(()) };
-        turn.switch_to_builtin(&error.downcast::<Failure>()?);
-        // The provider's failure stays the turn's error.
-        if let Err(error) = direct::answer(turn, route, &self.skills).await {
-            turn.say(&format!("{error:#}"));
+        let (intent, pending) = (interpretation.intent(), Box::new(interpretation.pending()));
+        turn.emit(Event::Routed { intent: intent.clone(), pending });
+        interpretation.hazard.iter().for_each(|hazard| turn.say(&hazard.advice));
+
+        let draft = match job {
+            Some(job) => job.perform(turn, &intent).await?,
+            None => self.draft(turn, &interpretation.act).await?,
+        };
+        let decision = answer::conclude(&interpretation, draft, &turn.history.turns);
+        if let Some(escalation) = decision.escalation {
+            let public = turn.snapshot.public();
+            let (catalog, scopes) =
+                (public.catalog(), public.read_scope("", &decision.scope).scopes);
+            let own =
+                self.workspace.assistant.contact.as_ref().map(|contact| contact.get().as_str());
+            turn.say(&answer::escalation_notice(
+                escalation,
+                own.or(catalog.contact(&scopes, turn.today)),
+            ));
         }
+        turn.record.decision = decision;
         Ok(())
     }
 
-    async fn route(self: &Arc<Self>, turn: &mut ActiveTurn<'_>) -> Result<Route> {
-        let (agent, record, earlier, today) =
-            (self.clone(), turn.record.clone(), turn.history.turns.clone(), turn.today);
-        let read = move |workspace: &Workspace, snapshot: &Snapshot| {
-            agent.router.route(workspace, snapshot, &agent.skills, &record, &earlier, today)
-        };
-        let mut route = turn.blocking(read).await?;
-        for skill in &self.skills {
-            skill.listen(turn, &mut route).await?;
+    /// With the job of the skill whose proposal was taken, if it made a plan.
+    async fn interpret(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        held_key: bool,
+    ) -> Result<(Interpretation, Option<Box<dyn Job + '_>>)> {
+        turn::check_message(&turn.record.question)?;
+        if held_key {
+            turn.say(&t!("turn.key_removed"));
         }
-        let (snapshot, request) = (&turn.snapshot, &route.inquiry.request);
-        turn.record.dialogue.scope = snapshot
-            .catalog()
-            .names(&snapshot.read_scope(&request.question, &request.scope).scopes);
-        turn.record.dialogue.is_pick = route.inquiry.is_pick;
-        let query = (route.intent == Intent::SEARCH).then(|| route.query());
-        turn.record.dialogue.topic.clone_from(&query);
-        turn.emit(Event::Routed { intent: route.intent.clone(), query });
-        Ok(route)
+        let (router, record, earlier, today) =
+            (self.router.clone(), turn.record.clone(), turn.history.turns.clone(), turn.today);
+        let message = turn
+            .blocking(move |_, snapshot| {
+                Ok(router.read(
+                    snapshot,
+                    &record.question,
+                    held_key,
+                    &earlier,
+                    &record.decision.scope,
+                    today,
+                ))
+            })
+            .await?;
+        let mut first = None;
+        for Installed { skill, .. } in &self.skills {
+            first = first.or(skill.proposed(turn, &message).await?);
+        }
+        let (router, proposal) =
+            (self.router.clone(), first.as_ref().map(|first| first.proposal.clone()));
+        let interpretation = turn
+            .blocking(move |workspace, snapshot| {
+                Ok(router.interpret(snapshot, &workspace.searcher.ranker, message, proposal))
+            })
+            .await?;
+        let taken = first.filter(|first| first.proposal.intent == interpretation.intent());
+        Ok((interpretation, taken.and_then(|taken| taken.plan)))
+    }
+
+    async fn draft(&self, turn: &mut ActiveTurn<'_>, act: &Act) -> Result<Draft> {
+        let replied = match act {
+            Act::Perform(intent) => return self.perform(turn, intent).await,
+            Act::Ask(inquiry) => {
+                let react = self.react(turn).await;
+                reply::to_question(turn, inquiry, react).await?
+            }
+            Act::Chat(kind) => {
+                let react = self.react(turn).await;
+                reply::to_small_talk(turn, *kind, react).await?
+            }
+        };
+        match replied {
+            Replied::Said(draft) => Ok(*draft),
+            Replied::WantsReport => self.perform(turn, &Intent::REPORT).await,
+        }
+    }
+
+    async fn perform(&self, turn: &mut ActiveTurn<'_>, intent: &Intent) -> Result<Draft> {
+        if *intent == Intent::HANDOFF {
+            return handoff::write(turn).await.map(|()| Draft::other(Reason::Skill));
+        }
+        let able = self.skills.iter().find(|skill| skill.intents.contains(intent));
+        able.with_context(|| t!("turn.unable", intent = intent.label()))?
+            .skill
+            .unplanned()
+            .perform(turn, intent)
+            .await
+    }
+
+    /// The chat model, with the tools that the assistant lists, in that order, and then any remote ones.
+    async fn react<'t>(&self, turn: &mut ActiveTurn<'t>) -> Option<React<'t>> {
+        let (chat, assistant) = (turn.chat()?, &self.workspace.assistant);
+        if assistant.routing == Routing::Intent {
+            return Some(React { chat, tools: Vec::new() });
+        }
+        let mut tools = own_tools();
+        for Installed { skill, .. } in &self.skills {
+            tools.extend(skill.brought_tools(turn).await);
+        }
+        let place =
+            |tool: &dyn AnyTool| assistant.tools.iter().position(|name| name == tool.listed_name());
+        tools.retain(|tool| place(tool.as_ref()).is_some() || tool.own_description().is_some());
+        tools.sort_by_key(|tool| place(tool.as_ref()).unwrap_or(usize::MAX));
+        Some(React { chat, tools })
     }
 }
 
-fn listed_tools(names: &[String], skills: &[Box<dyn Skill>]) -> Result<Vec<Box<dyn AnyTool>>> {
-    let mut tools: Vec<Box<dyn AnyTool>> =
-        vec![Box::new(Search), Box::new(GetUserId), Box::new(GetCurrentMonth)];
-    tools.extend(skills.iter().flat_map(|skill| skill.tools()));
-    for name in names {
-        let known = || tools.iter().map(|tool| tool.listed_name());
+fn own_tools() -> Vec<Box<dyn AnyTool>> {
+    vec![Box::new(Search), Box::new(GetUserId), Box::new(GetCurrentMonth)]
+}
+
+fn check_tool_names(listed: &[String], skills: &[Installed]) -> Result<()> {
+    let own = own_tools().into_iter().map(|tool| tool.listed_name().to_owned());
+    let known: Vec<String> =
+        own.chain(skills.iter().flat_map(|skill| skill.tools.clone())).collect();
+    for name in listed {
         ensure!(
-            known().any(|known| known == name),
-            t!("config.unknown_tool", name = name, known = locale::list(known()))
+            known.contains(name),
+            t!("config.unknown_tool", name = name, known = locale::list(&known))
         );
     }
-    ensure!(names.iter().any(|name| name == search::NAME), t!("config.needs_search"));
-    let place = |tool: &dyn AnyTool| names.iter().position(|name| name == tool.listed_name());
-    tools.retain(|tool| place(tool.as_ref()).is_some());
-    tools.sort_by_key(|tool| place(tool.as_ref()));
-    Ok(tools)
+    ensure!(listed.iter().any(|name| name == search::NAME), t!("config.needs_search"));
+    Ok(())
 }

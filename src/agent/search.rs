@@ -10,9 +10,10 @@ use super::active::ActiveTurn;
 use super::model;
 use super::tool::{self, Running, Tool};
 use super::workspace::Workspace;
+use crate::answer::Findings;
+use crate::index::{Request, Snapshot};
 use crate::passage::{Confidence, Passage};
-use crate::search::{Findings, Request, Snapshot};
-use crate::turn::{Event, Mode, ToolOutcome};
+use crate::turn::{Mode, ToolOutcome};
 
 pub(super) const NAME: &str = "rag_summarize";
 
@@ -107,7 +108,7 @@ async fn silently(
 ) -> Result<Findings> {
     // A document needs one passage for each point that it makes.
     request.k = (turn.record.mode == Mode::Report).then_some(1);
-    request.scope.clone_from(&turn.record.dialogue.scope);
+    request.scope.clone_from(&turn.record.decision.scope);
     let search = move |workspace: &Workspace, snapshot: &Snapshot| match is_public {
         true => workspace.search(&snapshot.public(), request),
         false => workspace.search(snapshot, request),
@@ -134,7 +135,7 @@ pub(super) fn show(turn: &mut ActiveTurn, query: &str, findings: Findings) -> Se
 
 /// A passage keeps its number for the whole turn, however often it is found.
 fn retrieve(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
-    let Findings { confidence, mut hits, timings_ms, warnings, scope, reading, .. } = findings;
+    let Findings { confidence, mut hits, timings_ms, warnings, scope, ranking, .. } = findings;
     warnings.into_iter().for_each(|warning| turn.notify(warning));
     let ranks = hits.iter().map(|hit| (hit.passage.citation(), hit.stages)).collect();
     // A document lists its sources, and must not list one that has nothing to do with it.
@@ -149,10 +150,11 @@ fn retrieve(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searche
         passages.push(hit.passage.clone());
         turn.retrieved.extend(known.is_none().then_some(hit));
     }
-    turn.emit(Event::Searched(confidence.max(turn.record.confidence.unwrap_or(confidence))));
     let scope = (!scope.is_empty()).then(|| format!("\nscope: {}", scope.join(", ")));
-    let within: String =
-        scope.into_iter().chain(reading.year.map(|year| format!("\nedition: {year}"))).collect();
+    let within: String = scope
+        .into_iter()
+        .chain(ranking.scope.year.map(|year| format!("\nedition: {year}")))
+        .collect();
     let outcome = ToolOutcome {
         ok: true,
         result: format!("confidence: {}{within}{numbered}", confidence.name()),

@@ -45,6 +45,15 @@ impl Services {
         .await?
     }
 
+    /// SQLite may wait for a lock or a disk, which no async worker may do.
+    pub async fn with_memory<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Memory) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let services = self.clone();
+        tokio::task::spawn_blocking(move || work(&services.memory)).await?
+    }
+
     /// The summaries being written, at most one for each conversation.
     pub(super) fn summaries(&self) -> MutexGuard<'_, Summaries> {
         self.summaries.lock().unwrap_or_else(PoisonError::into_inner)

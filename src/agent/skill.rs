@@ -2,90 +2,141 @@
 
 use std::any::Any;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use async_trait::async_trait;
 
 use super::active::ActiveTurn;
-use super::model::Request;
-use super::route::{Reading, Route};
 use super::tool::AnyTool;
-use super::workspace::Workspace;
-use crate::llm::Reply;
-use crate::memory::{Memory, Owner};
-use crate::turn::{Intent, Turn};
+use crate::answer::Draft;
+use crate::dialogue::{Message, Proposal};
+use crate::turn::Intent;
 
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub enum Handled {
-    Yes,
-    /// The next skill is asked, and in the end the agent itself.
-    No,
-}
-
-/// The methods stand in the order in which a turn calls them.
 #[async_trait]
 pub trait Skill: Any + Send + Sync {
-    /// An assistant gets those that its file lists.
-    fn tools(&self) -> Vec<Box<dyn AnyTool>> {
-        Vec::new()
-    }
+    /// What `propose` works out and `run` needs.
+    type Plan: Send + Sync;
 
-    /// Those that are served elsewhere, and known only once their server has been asked.
-    async fn remote_tools(&self, _turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
-        Vec::new()
-    }
-
-    /// Those that it can carry out for this assistant. The router learns no others.
-    fn intents(&self) -> Vec<Intent>;
-
-    /// What folded text is about, beyond the assistant's `subjects`.
-    fn subjects_in(&self, _folded: &str) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The message's intent, if a rule of this skill decides it.
-    fn claim(&self, _reading: &Reading) -> Option<Intent> {
-        None
-    }
-
-    /// Takes in what the message states, whichever engine will answer it.
-    async fn listen(&self, _turn: &mut ActiveTurn<'_>, _route: &mut Route) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether code runs this intent's steps even where a chat model would choose them.
-    fn needs_no_tools_for(&self, _intent: &Intent) -> bool {
-        false
-    }
-
-    /// Runs an intent's steps, when no chat model is choosing them.
-    async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled>;
-
-    /// Comes before each request to a chat model that is choosing tools.
-    async fn before_request(
+    /// What the message wants, if this skill knows better than the assistant's example messages.
+    async fn propose(
         &self,
         _turn: &mut ActiveTurn<'_>,
-        _request: &mut Request,
-    ) -> Result<()> {
-        Ok(())
+        _message: &Message,
+    ) -> Result<Option<Proposed<Self::Plan>>> {
+        Ok(None)
     }
 
-    /// Comes after that model's last reply.
-    async fn after_reply(
+    /// Runs an intent's steps. There is no plan if the intent came from a key or from the examples.
+    async fn run(
         &self,
         _turn: &mut ActiveTurn<'_>,
-        _request: &Request,
-        _reply: &Reply,
-    ) -> Result<()> {
-        Ok(())
+        intent: &Intent,
+        _plan: Option<&Self::Plan>,
+    ) -> Result<Draft> {
+        bail!(t!("turn.unable", intent = intent.label()))
     }
 
-    /// Undoes what a turn stored, because its message is being replaced.
-    fn take_back(&self, _memory: &Memory, _owner: &Owner, _turn: &Turn) -> Result<()> {
-        Ok(())
+    /// The tools that a chat model may call.
+    async fn tools(&self, _turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        Vec::new()
+    }
+}
+
+pub struct Proposed<Plan> {
+    pub proposal: Proposal,
+    /// With one, the skill that proposed runs the turn, whatever the intent.
+    pub plan: Option<Plan>,
+}
+
+impl<Plan> Proposed<Plan> {
+    pub fn new(intent: Intent, plan: Option<Plan>) -> Self {
+        Self { proposal: Proposal { intent, question: None }, plan }
+    }
+}
+
+/// A skill, with what the agent must know of it before any turn.
+pub struct Installed {
+    pub(super) skill: Box<dyn AnySkill>,
+    /// The intents that it handles for this assistant.
+    pub intents: Vec<Intent>,
+    /// What a question can be about, beyond the assistant's `subjects`.
+    pub subjects: Vec<String>,
+    /// The names under which an assistant can list its tools.
+    pub tools: Vec<String>,
+}
+
+impl Installed {
+    pub fn new(skill: impl Skill) -> Self {
+        Self {
+            skill: Box::new(skill),
+            intents: Vec::new(),
+            subjects: Vec::new(),
+            tools: Vec::new(),
+        }
     }
 
-    /// For `doctor`: the name of a part, and what trying it showed.
-    fn check(&self, _workspace: &Workspace) -> Option<(String, Result<String>)> {
-        None
+    pub fn with_intents(self, intents: impl IntoIterator<Item = Intent>) -> Self {
+        Self { intents: intents.into_iter().collect(), ..self }
+    }
+
+    pub fn with_subjects(self, subjects: Vec<String>) -> Self {
+        Self { subjects, ..self }
+    }
+
+    pub fn with_tools(self, names: &[&str]) -> Self {
+        Self { tools: names.iter().map(|name| (*name).to_owned()).collect(), ..self }
+    }
+
+    pub fn downcast<S: Skill>(&self) -> Option<&S> {
+        (self.skill.as_ref() as &dyn Any).downcast_ref()
+    }
+}
+
+/// A [`Skill`] with the type of its plan out of sight.
+#[async_trait]
+pub(super) trait AnySkill: Any + Send + Sync {
+    async fn proposed<'s>(
+        &'s self,
+        turn: &mut ActiveTurn<'_>,
+        message: &Message,
+    ) -> Result<Option<Proposed<Box<dyn Job + 's>>>>;
+    fn unplanned(&self) -> Box<dyn Job + '_>;
+    async fn brought_tools(&self, turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>>;
+}
+
+/// A skill that is ready to run.
+#[async_trait]
+pub(super) trait Job: Send + Sync {
+    async fn perform(&self, turn: &mut ActiveTurn<'_>, intent: &Intent) -> Result<Draft>;
+}
+
+#[async_trait]
+impl<S: Skill> AnySkill for S {
+    async fn proposed<'s>(
+        &'s self,
+        turn: &mut ActiveTurn<'_>,
+        message: &Message,
+    ) -> Result<Option<Proposed<Box<dyn Job + 's>>>> {
+        let Some(Proposed { proposal, plan }) = self.propose(turn, message).await? else {
+            return Ok(None);
+        };
+        Ok(Some(Proposed {
+            proposal,
+            plan: plan.map(|plan| Box::new((self, Some(plan))) as Box<dyn Job>),
+        }))
+    }
+
+    fn unplanned(&self) -> Box<dyn Job + '_> {
+        Box::new((self, None))
+    }
+
+    async fn brought_tools(&self, turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        self.tools(turn).await
+    }
+}
+
+#[async_trait]
+impl<S: Skill> Job for (&S, Option<S::Plan>) {
+    async fn perform(&self, turn: &mut ActiveTurn<'_>, intent: &Intent) -> Result<Draft> {
+        self.0.run(turn, intent, self.1.as_ref()).await
     }
 }

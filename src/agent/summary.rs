@@ -32,9 +32,10 @@ async fn summarize(
     session: &Session,
     conversation: ConversationId,
 ) -> Result<bool> {
-    let (memory, settings) = (&workspace.services.memory, &workspace.services.settings);
+    let (services, owner) = (&workspace.services, session.owner.clone());
+    let settings = &services.settings;
     let limits = settings.general.memory;
-    let mut older = memory.recent(&session.owner, conversation)?;
+    let mut older = services.with_memory(move |memory| memory.recent(&owner, conversation)).await?;
     let turn_count = older.saved.len();
     if older.saved.iter().map(|saved| saved.turn.message_count()).sum::<usize>()
         <= limits.summarize_after_messages
@@ -74,5 +75,6 @@ async fn summarize(
         }
     }
     history.compact();
-    memory.save_summary(previous, through, &summary.unwrap_or(history.summary))
+    let summary = summary.unwrap_or(history.summary);
+    services.with_memory(move |memory| memory.save_summary(previous, through, &summary)).await
 }

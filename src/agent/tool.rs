@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::active::ActiveTurn;
+use crate::answer::ToolResult;
 use crate::turn::{Event, Mode, ToolOutcome};
 
 #[async_trait]
@@ -117,7 +118,12 @@ impl<T: Tool> AnyTool for T {
         let outcome = match parse_and_run(turn, self, arguments).await {
             Ok(mut output) => {
                 self.after_models_call(turn, &mut output).await;
-                self.outcome(&output)
+                let outcome = self.outcome(&output);
+                if outcome.timings.is_none() {
+                    let tool = self.name().to_owned();
+                    turn.results.push(ToolResult { tool, is_remote: self.own_spec().is_some() });
+                }
+                outcome
             }
             Err(error) => failure(&error),
         };

@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::Result;
 
 use super::services::Services;
-use super::words::Words;
-use crate::answer::{self, Advisor};
-use crate::search::{Findings, Library, Request, Snapshot};
+use crate::answer::{Decider, Findings, Searcher, Words};
+use crate::index::{Library, Request, Snapshot};
 use crate::settings::Assistant;
 use crate::settings::resources::Resources;
 
@@ -16,33 +15,27 @@ pub struct Workspace {
     pub services: Arc<Services>,
     pub assistant: Assistant,
     pub library: Arc<Library>,
+    pub searcher: Searcher,
     pub(super) words: Words,
-    answer_words: answer::Words,
     past_searches: OnceLock<Mutex<HashMap<String, Findings>>>,
 }
 
 impl Workspace {
     /// Reads config only. The corpus is synced, and models loaded, through `library`.
     pub fn open(services: Arc<Services>, assistant: Assistant) -> Result<Self> {
-        let library = Library::open(&services.settings, &assistant, services.models.clone())?;
-        let words = Words::load(&services.settings.resources)?;
-        let answer_words = answer::Words::load(&services.settings.resources)?;
+        let settings = &services.settings;
         Ok(Self {
+            library: Library::open(settings, &assistant, services.models.clone())?,
+            searcher: Searcher::load(settings, &assistant)?,
+            words: Words::load(&settings.resources)?,
+            past_searches: OnceLock::new(),
             services,
             assistant,
-            library,
-            words,
-            answer_words,
-            past_searches: OnceLock::new(),
         })
     }
 
-    pub fn advisor<'a>(&'a self, snapshot: &'a Snapshot) -> Advisor<'a> {
-        Advisor { snapshot, words: &self.answer_words }
-    }
-
-    pub fn is_small_talk(&self, message: &str) -> bool {
-        self.words.is_small_talk(&crate::text::fold(message))
+    pub fn decider<'a>(&'a self, snapshot: &'a Snapshot) -> Decider<'a> {
+        self.searcher.decider(snapshot, &self.words)
     }
 
     pub fn resources(&self) -> &Resources {
@@ -59,7 +52,7 @@ impl Workspace {
         if let Some(findings) = past().and_then(|past| past.get(&request.question).cloned()) {
             return Ok(findings);
         }
-        let findings = snapshot.search(&request)?;
+        let findings = self.searcher.search(snapshot, &request)?;
         past().map(|mut past| past.insert(request.question, findings.clone()));
         Ok(findings)
     }

@@ -3,7 +3,7 @@
 use super::words::Words;
 use crate::knowledge::catalog::{Catalog, ScopeId};
 use crate::knowledge::{Entry, Field, Shape};
-use crate::search::Candidate;
+use crate::rank::Match;
 use crate::settings::ColumnRole as Role;
 use crate::text;
 
@@ -13,7 +13,7 @@ const NAMED: f32 = 0.3;
 
 /// Positions among the row's value fields. `ranked` has them all, best first.
 pub fn choose(
-    candidate: &Candidate,
+    candidate: &Match,
     ranked: &[(usize, f32)],
     scopes: &[ScopeId],
     catalog: &Catalog,

@@ -1,15 +1,20 @@
-//! From hits to a decision: answer with these words, ask which scope, offer the closest, or decline.
+//! Decide and Say: from rankings to a decision, and from a decision to words.
 //!
-//! It needs no chat model, and both engines go by it.
+//! `decide.rs` is the one file that says why a turn is `found`.
 
-mod advisor;
 mod cells;
-mod decision;
-mod questions;
+mod decide;
+mod draft;
+pub mod evaluation;
+mod extract;
+mod say;
+mod search;
 mod sentences;
-mod statement;
+mod thresholds;
 mod words;
 
-pub use advisor::Advisor;
-pub use decision::{Advice, Decision, Inquiry, Link, Statement};
+pub use decide::{Decider, conclude};
+pub use draft::{Draft, Reading, ToolResult};
+pub use say::{escalation_notice, say, small_talk};
+pub use search::{Findings, Searcher};
 pub use words::Words;

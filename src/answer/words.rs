@@ -4,18 +4,16 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::settings::resources::Resources;
-use crate::text::Cues;
+use crate::text::Phrases;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
-    pub(super) leans_back: Cues,
-    pub(super) fallback: Cues,
-    pub(super) advises: Cues,
-    pub(super) asks_how: Cues,
-    pub(super) remarks: Cues,
-    pub(super) joins: Cues,
-    pub(super) asks: Cues,
+    pub(super) leans_back: Phrases,
+    pub(super) fallback: Phrases,
+    pub(super) advises: Phrases,
+    pub(super) asks_how: Phrases,
+    pub(super) remarks: Phrases,
 }
 
 impl Words {

@@ -10,14 +10,15 @@ use tokio::runtime::Handle;
 use super::desk::Desk;
 use super::identity::Registry;
 use crate::agent::Services;
+use crate::answer::Searcher;
 use crate::audience::Audience;
 use crate::export;
+use crate::index::{self, Library, Surroundings};
 use crate::llm::Chat;
 use crate::memory::Memory;
 use crate::models::Models;
 use crate::net::http::Http;
 use crate::passage::Passage;
-use crate::search::{self, Library, Surroundings};
 use crate::settings::{Assistant, Settings};
 use crate::turn::Document;
 use crate::user::UserId;
@@ -50,6 +51,10 @@ impl Application {
     /// The documents of the assistant that was started with.
     pub fn library(&self) -> Result<Arc<Library>> {
         self.library_named(&self.settings.assistant.name)
+    }
+
+    pub fn searcher(&self) -> Result<Searcher> {
+        Searcher::load(&self.settings, &self.settings.assistant)
     }
 
     /// A passage is shown alone if its file has changed since.
@@ -88,7 +93,7 @@ impl Application {
     pub fn erase(&self, user: &UserId) -> Result<()> {
         let memory = &self.services()?.memory;
         let erased = memory.erase(user);
-        erased.and(search::scrub_indexes(&self.settings, memory, |name| self.library_named(name)))
+        erased.and(index::scrub_indexes(&self.settings, memory, |name| self.library_named(name)))
     }
 
     /// Saves to the path typed, else to the working directory, else, if that holds the documents, to the data folder.

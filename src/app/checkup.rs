@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use super::application::Application;
 use crate::agent::{AnyTool, GetCurrentMonth};
 use crate::audience::Viewer;
+use crate::index::{IfBusy, Library, Method, Request};
 use crate::llm::{Chat, Message, Prompt, ToolSpec};
 use crate::models::Models;
 use crate::progress::{OnProgress, Progress};
-use crate::search::{IfBusy, Library, Method, Request};
+use crate::skills;
 
 /// Takes the name of a part, and what trying it showed.
 type Report<'a> = &'a mut dyn FnMut(String, Result<String>) -> Result<()>;
@@ -40,8 +41,7 @@ pub fn check_up(application: &Application, progress: OnProgress, report: Report)
     }
     // A desk that does not open has been reported with the config.
     if let Ok(desk) = application.desk() {
-        let mut findings = desk.0.skills.iter().filter_map(|skill| skill.check(&desk.0.workspace));
-        findings.try_for_each(|(part, finding)| report(part, finding))?;
+        skills::check_all(&desk.0).try_for_each(|(part, finding)| report(part, finding))?;
     }
     Ok(())
 }
@@ -136,7 +136,7 @@ fn check_index(library: &Arc<Library>, progress: OnProgress) -> Result<String> {
     let embedded = inventory.embedded_count + library.catch_up_vectors(IfBusy::Wait, progress)?;
     library
         .snapshot(Viewer::Staff)?
-        .search(&Request { method: Method::Hybrid, ..Request::new("测试") })?;
+        .find(&Request { method: Method::Hybrid, ..Request::new("测试") })?;
     ensure!(inventory.problems().is_empty(), inventory.problems().join("\n"));
     Ok(t!(
         "index.summary",

@@ -13,7 +13,8 @@ use crate::agent::{Agent, Confirmation, Session, Task};
 use crate::audience::Viewer;
 use crate::llm::Chat;
 use crate::memory::{ConversationId, Listing, Memory, Owner, SavedTurn};
-use crate::turn::{Engine, Listener, Outcome, Turn};
+use crate::skills::tutor::Tutor;
+use crate::turn::{Engine, Listener, Outcome, Reason, Turn};
 use crate::user::UserId;
 
 #[derive(Clone)]
@@ -124,7 +125,7 @@ impl Conversation {
         self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
         // A customer's pick is only a suggestion among the gaps.
         if self.session.viewer == Viewer::Staff
-            && turn.dialogue.is_pick
+            && turn.decision.reason == Reason::Picked
             && let Err(error) = self.learn_pick(&turn).await
         {
             turn.notices.push(format!("{error:#}"));
@@ -133,7 +134,8 @@ impl Conversation {
     }
 
     async fn learn_pick(&self, turn: &Turn) -> Result<()> {
-        let Some((question, hit)) = turn.query.clone().zip(turn.sources.first().cloned()) else {
+        let Some((question, hit)) = turn.decision.topic.clone().zip(turn.sources.first().cloned())
+        else {
             return Ok(());
         };
         let (agent, user) = (self.agent.clone(), self.user().clone());
@@ -149,13 +151,13 @@ impl Conversation {
         listener: Listener<'_>,
     ) -> Result<Retried> {
         let old = self.last_turn.take();
-        let edited = old.as_ref().filter(|old| old.turn.question != task.question);
-        let taken_back = edited.map_or(Ok(()), |old| {
-            let mut skills = self.agent.skills.iter();
-            skills.try_for_each(|skill| {
-                skill.take_back(self.memory(), &self.session.owner, &old.turn)
+        let edited = old.clone().filter(|old| old.turn.question != task.question);
+        let (services, owner) = (self.agent.workspace.services.clone(), self.session.owner.clone());
+        let taken_back = services
+            .with_memory(move |memory| {
+                edited.map_or(Ok(()), |old| Tutor::take_back(memory, &owner, &old.turn))
             })
-        });
+            .await;
         self.session.replacing = old.as_ref().map(|old| old.id);
         let is_whole = self.send(task, cancel, listener).await.outcome == Outcome::Ok;
         self.session.replacing = None;
@@ -164,7 +166,7 @@ impl Conversation {
             Some(old) if old.turn.outcome == Outcome::Ok && !is_whole => {
                 return Ok(Retried::KeptBoth);
             }
-            Some(old) => self.memory().delete_turn(old.id)?,
+            Some(old) => services.with_memory(move |memory| memory.delete_turn(old.id)).await?,
             None => {}
         }
         Ok(Retried::Replaced)

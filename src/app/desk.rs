@@ -7,15 +7,16 @@ use anyhow::{Context, Result};
 use super::conversation::Conversation;
 use super::teaching::Teacher;
 use crate::agent::{Agent, Services, Workspace};
+use crate::answer::Searcher;
 use crate::audience::{Audience, Viewer};
+use crate::index::{IfBusy, Library, Method, Snapshot};
 use crate::llm::Chat;
 use crate::progress::OnProgress;
-use crate::search::{IfBusy, Library, Method, Snapshot};
 use crate::settings::Assistant;
+use crate::skills;
 use crate::skills::usage::{Overview, Usage};
-use crate::skills::{self, REPORT};
 use crate::text::month::Month;
-use crate::turn::{Dialogue, Intent, Turn};
+use crate::turn::{Decision, Intent, Turn};
 use crate::user::UserId;
 
 #[derive(Clone)]
@@ -37,12 +38,16 @@ impl Desk {
         &self.0.workspace.library
     }
 
+    pub fn searcher(&self) -> &Searcher {
+        &self.0.workspace.searcher
+    }
+
     pub fn teacher(&self) -> Teacher<'_> {
         Teacher::new(&self.0)
     }
 
     pub fn writes_reports(&self) -> bool {
-        self.0.can(&REPORT)
+        self.0.can(&Intent::REPORT)
     }
 
     /// Syncs the documents and loads the models now. An `Indexer` does so in the background.
@@ -77,17 +82,19 @@ impl Desk {
         scope: &[String],
     ) -> Turn {
         let question = &self.0.workspace.services.settings.without_keys(question);
-        let scope = snapshot.catalog().names(&snapshot.read_scope(question, scope).scopes);
-        let is_search = !self.0.workspace.is_small_talk(question);
-        let query = is_search.then(|| question.to_owned());
-        let dialogue = Dialogue { topic: query.clone(), scope, ..Dialogue::default() };
+        let scope = snapshot.scope_after(question, scope);
+        let is_search = !self.0.router.is_small_talk(question);
+        let decision = Decision {
+            topic: is_search.then(|| question.to_owned()),
+            scope,
+            ..Decision::default()
+        };
         let (question, reply) = (question.to_owned(), reply.to_owned());
         Turn {
             question,
             reply,
             intent: Some(if is_search { Intent::SEARCH } else { Intent::CHAT }),
-            query,
-            dialogue,
+            decision,
             ..Turn::default()
         }
     }

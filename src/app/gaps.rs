@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::index::Library;
 use crate::memory::{Gap, GapKind};
 use crate::models::vectors;
 use crate::passage::Passage;
-use crate::search::Library;
 use crate::text::{self, personal};
 use crate::user::UserId;
 

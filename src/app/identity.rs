@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::index::Corpus;
 use crate::memory::{Fingerprint, Memory, StoredDesk};
-use crate::search::Corpus;
 use crate::settings::{Assistant, Settings};
 
 pub struct Registry<'a> {

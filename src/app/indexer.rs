@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
 
 use super::desk::Desk;
+use crate::index::{IfBusy, Watcher};
 use crate::models;
 use crate::progress::Progress;
-use crate::search::{IfBusy, Watcher};
 
 /// How long a question waits for the first sync, when there is an older index to answer from.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -24,13 +24,12 @@ pub use teaching::{Teacher, Verdict};
 
 // What those take and give.
 pub use crate::agent::{Confirmation, Task};
+pub use crate::answer::{Findings, evaluation};
 pub use crate::export::{Folder, Format, save_as, transcript};
+pub use crate::index::{IfBusy, Library, Method, Request, Snapshot, Surroundings};
 pub use crate::knowledge::{Format as DocumentFormat, serve_if_child};
 pub use crate::llm::Chat;
 pub use crate::memory::{ConversationId, Lesson, Listing, Target};
-pub use crate::search::{
-    Findings, IfBusy, Library, Method, Request, Snapshot, Surroundings, evaluation,
-};
 pub use crate::skills::report_task;
 pub use crate::skills::tutor::{Change, Mastery, quiz_task};
 

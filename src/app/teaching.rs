@@ -10,14 +10,14 @@ use jiff::tz::TimeZone;
 use super::gaps::{self, Group};
 use super::stats::Stats;
 use crate::agent::Agent;
-use crate::answer::{Decision, Inquiry};
 use crate::audience::{Audience, Viewer};
+use crate::dialogue::Inquiry;
 use crate::export;
+use crate::index::{InForce, Library, Request, Snapshot};
 use crate::knowledge::Entry;
 use crate::memory::{Anchor, Lesson, Memory, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
 use crate::progress::{OnProgress, Stage};
-use crate::search::{InForce, Library, Request, Snapshot};
 use crate::text::{self, day, locale};
 use crate::turn;
 use crate::user::UserId;
@@ -190,12 +190,10 @@ impl<'a> Teacher<'a> {
             (0..groups.len()).filter(|at| is_stale(&groups[*at])).take(RECHECKED_GAPS).collect();
         for (done, at) in stale.iter().rev().enumerate() {
             progress(Stage::CheckingGaps.at(done, stale.len()));
-            let inquiry =
-                Inquiry { request: Request::new(&groups[*at].questions[0]), ..Inquiry::default() };
-            if matches!(
-                self.agent.workspace.advisor(&self.askers_view()?).advise(&inquiry)?.decision,
-                Decision::Answer(_) | Decision::Ask(_)
-            ) {
+            let inquiry = Inquiry::One(Request::new(&groups[*at].questions[0]));
+            let verdict =
+                self.agent.workspace.decider(&self.askers_view()?).choose(&inquiry)?.draft.verdict;
+            if matches!(verdict, turn::Verdict::Answer { .. } | turn::Verdict::Ask { .. }) {
                 groups.remove(*at);
             }
         }
@@ -208,9 +206,10 @@ impl<'a> Teacher<'a> {
 
     /// What users picked, and then what a search finds.
     pub fn closest(&self, gap: &Group) -> Result<Vec<Passage>> {
-        let findings = self
-            .askers_view()?
-            .search(&Request { k: Some(5), ..Request::new(&gap.questions[0]) })?;
+        let findings = self.agent.workspace.searcher.search(
+            &self.askers_view()?,
+            &Request { k: Some(5), ..Request::new(&gap.questions[0]) },
+        )?;
         let others = findings
             .hits
             .into_iter()

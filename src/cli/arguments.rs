@@ -33,8 +33,11 @@ pub struct Arguments {
 pub enum Command {
     #[command(flatten)]
     Engine(EngineCommand),
-    /// Write editable copies of the config, prompts, templates and corpus
-    Init,
+    /// Write short config files to edit, or copies of the bundled files that you name
+    Init {
+        /// Such as prompts/service.txt, assets/templates or corpus/support
+        names: Vec<PathBuf>,
+    },
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  zhisao completions bash > ~/.local/share/bash-completion/completions/zhisao"

@@ -72,7 +72,7 @@ pub fn conclude(turn: &Turn) -> Status {
         console::tell(&format!("zhisao: {problem}"));
         return Status::Failed;
     }
-    if turn.is(&Intent::SEARCH) && turn.confidence == Some(Confidence::None) {
+    if turn.is(&Intent::SEARCH) && turn.decision.confidence() == Some(Confidence::None) {
         Status::Lacking
     } else {
         Status::Done

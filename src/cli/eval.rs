@@ -36,6 +36,7 @@ pub fn run(context: &Context, options: &Eval) -> Result<Status> {
             .iter()
             .map(|method| {
                 evaluation::evaluate(
+                    &context.app.searcher()?,
                     &library.snapshot(context.viewer())?,
                     &questions,
                     *method,
@@ -86,7 +87,7 @@ fn describe(scores: &[Score], k: usize) -> String {
     }
     lines.push(match best.suggested_found.zip(best.suggested_none) {
         Some((found, none)) => format!(
-            "{}\n  confidence: {{found: {found:.1}, none: {none:.1}}}",
+            "{}\n  thresholds: {{found: {found:.2}, none: {none:.2}}}",
             t!("eval.suggestion")
         ),
         None => t!("eval.no_suggestion"),

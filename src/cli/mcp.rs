@@ -90,7 +90,10 @@ impl Server {
         self.sync().await?;
         let (desk, viewer) = (self.desk.clone(), self.viewer.clone());
         let findings = tokio::task::spawn_blocking(move || {
-            desk.library().snapshot(viewer)?.search(&Request { k, files, ..Request::new(query) })
+            desk.searcher().search(
+                &desk.library().snapshot(viewer)?,
+                &Request { k, files, ..Request::new(query) },
+            )
         })
         .await??;
         let passages: Vec<_> = findings.hits.iter().map(|hit| &hit.passage).collect();

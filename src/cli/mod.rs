@@ -87,7 +87,7 @@ fn dispatch(flags: &Flags, command: Option<Command>) -> Result<Status> {
         Some(Command::Engine(command)) => {
             Context::with(flags, |context| run_with_engine(context, command))
         }
-        Some(Command::Init) => init::run(flags),
+        Some(Command::Init { names }) => init::run(flags, &names),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "zhisao", &mut script);

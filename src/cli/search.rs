@@ -17,15 +17,18 @@ struct Line {
 }
 
 pub fn run(context: &Context, options: &Search) -> Result<Status> {
-    let library = context.library_for(options.method)?;
+    let (library, searcher) = (context.library_for(options.method)?, context.app.searcher()?);
     let search = |question| {
-        library.snapshot(context.viewer())?.search(&Request {
-            question,
-            method: options.method,
-            k: options.k,
-            files: options.files.clone(),
-            ..Request::default()
-        })
+        searcher.search(
+            &library.snapshot(context.viewer())?,
+            &Request {
+                question,
+                method: options.method,
+                k: options.k,
+                files: options.files.clone(),
+                ..Request::default()
+            },
+        )
     };
     if options.jsonl {
         let failed = |error| json!({"error": error, "confidence": Confidence::None, "hits": [], "timings_ms": Timings::default(), "reranked": []});
@@ -43,7 +46,7 @@ pub fn run(context: &Context, options: &Search) -> Result<Status> {
 fn to_json(findings: &Findings, explain: bool) -> Value {
     let mut output = json!(findings);
     for (at, candidate) in
-        findings.candidates.iter().enumerate().take(findings.hits.len()).filter(|_| explain)
+        findings.ranking.matches.iter().enumerate().take(findings.hits.len()).filter(|_| explain)
     {
         output["hits"][at]["signals"] = json!(candidate.signals);
         output["hits"][at]["group"] = json!(candidate.group);
@@ -59,11 +62,9 @@ fn describe(findings: &Findings, explain: bool) -> String {
             (!findings.scope.is_empty())
                 .then(|| t!("search.scope", scope = locale::list(&findings.scope))),
         );
-        lines.extend(
-            findings
-                .evidence
-                .map(|evidence| t!("search.evidence", evidence = format!("{evidence:.2}"))),
-        );
+        lines.extend(findings.probability.map(|probability| {
+            t!("search.probability", probability = format!("{probability:.2}"))
+        }));
         lines.extend(
             (!findings.synonyms.is_empty())
                 .then(|| t!("search.synonyms", terms = locale::list(&findings.synonyms))),

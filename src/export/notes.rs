@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use serde_json::json;
 
 use super::template::{render, source};
-use crate::passage::{Confidence, Passage};
+
 use crate::settings::resources::Resources;
 use crate::text::{locale, markdown};
-use crate::turn::{Document, Engine, Intent, Turn};
+use crate::turn::{Document, Intent, Reason, Turn};
 use crate::user::UserId;
 use crate::{files, text};
 
@@ -23,19 +23,17 @@ pub fn handoff(
     turns: &[Turn],
     today: Date,
 ) -> Result<Document> {
-    let asked: Vec<&Turn> =
-        turns.iter().filter(|turn| turn.is(&Intent::SEARCH) && !turn.dialogue.asks_scope).collect();
+    let asked: Vec<&Turn> = turns
+        .iter()
+        .filter(|turn| turn.is(&Intent::SEARCH) && turn.decision.reason != Reason::NeedsScope)
+        .collect();
     anyhow::ensure!(!asked.is_empty(), t!("handoff.nothing"));
     let exchanges = asked.iter().map(|turn| {
-        let steps = match turn.engine {
-            Engine::Builtin if !turn.dialogue.told.is_empty() => markdown::escape(&turn.dialogue.told.join(" ")),
-Engine::Builtin => turn.given().map(Passage::body).collect::<Vec<_>>().join("\n\n"),
-            Engine::Model(_) => turn.reply.clone(),
-        };
-        json!({
-            "question": text::excerpt(turn.dialogue.topic.as_ref().filter(|_| text::char_count(&turn.question) < 6).unwrap_or(&turn.question), 1000),
-            "steps": text::excerpt(&markdown::to_plain(&steps), STEP_CHARS),
-            "covered": turn.confidence != Some(Confidence::None) && !steps.is_empty(),
+        let steps: Vec<&str> = turn.decision.verdict.claims().iter().map(|claim| claim.text.as_str()).collect();
+json!({
+            "question": text::excerpt(turn.decision.topic.as_ref().filter(|_| text::char_count(&turn.question) < 6).unwrap_or(&turn.question), 1000),
+            "steps": text::excerpt(&steps.join(" "), STEP_CHARS),
+            "covered":  !steps.is_empty(),
         })
     });
     let mut seen = HashSet::new();
@@ -47,8 +45,8 @@ Engine::Builtin => turn.given().map(Passage::body).collect::<Vec<_>>().join("\n\
     let values = json!({
         "user": user,
         "date": today,
-    "scope": turns.last().map(|turn| locale::list(&turn.dialogue.scope)),
-        "hazard": turns.iter().any(|turn| turn.dialogue.hazard.is_some()),
+    "scope": turns.last().map(|turn| locale::list(&turn.decision.scope)),
+        "hazard": turns.iter().any(|turn| turn.decision.hazard.is_some()),
         "exchanges": exchanges.collect::<Vec<_>>(),
         "sources": passages.map(source).collect::<Vec<_>>(),
     });

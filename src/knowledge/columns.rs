@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::settings::resources::Resources;
 use crate::settings::{ColumnRole as Role, Inferences};
-use crate::text::{self, Cues};
+use crate::text::{self, Phrases};
 
 const FILE: &str = "config/words/columns.yaml";
 /// A wider cell that holds a private name is a sentence about it.
@@ -18,11 +18,11 @@ const MAX_LABEL_WIDTH: usize = 24;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Columns {
-    roles: IndexMap<Role, Cues>,
-    selling_prices: Cues,
-    costs: Cues,
-    people: Cues,
-    switched_off: Cues,
+    roles: IndexMap<Role, Phrases>,
+    selling_prices: Phrases,
+    costs: Phrases,
+    people: Phrases,
+    switched_off: Phrases,
     /// The desk's own word on a column, by its folded name.
     #[serde(skip)]
     own: IndexMap<String, Role>,
@@ -37,7 +37,7 @@ impl Columns {
         let own: IndexMap<String, Role> = named
             .flat_map(|(role, names)| names.iter().map(|name| (header_name(name), *role)))
             .collect();
-        let recipe = blake3::hash(format!("{own:?}{}", resources.text(FILE)?).as_bytes());
+        let recipe = blake3::hash(format!("{own:?}{}", resources.checksum(FILE)?).as_bytes());
         Ok(Self { own, recipe: recipe.to_hex()[..12].to_owned(), ..resources.yaml(FILE)? })
     }
 
@@ -66,7 +66,7 @@ impl Columns {
         }
         // A remark in brackets may make a column private, and otherwise says nothing of its role.
         let bare = regex!(r"\(.*|[ *:]*[0-9]*[ *:]*$").replace_all(&whole, "");
-        let fits = |role: Role, cues: &Cues| {
+        let fits = |role: Role, cues: &Phrases| {
             cues.are_in(if role == Role::Private { &whole } else { bare.trim() })
         };
         self.roles

@@ -192,7 +192,7 @@ fn turns_after(
         WHERE conversation = ? AND user = ? AND assistant = ? AND turns.id > ? ORDER BY turns.id";
     let (mut select, [user, assistant]) = (connection.prepare_cached(sql)?, owner.key());
     let rows = select.query_and_then(params![conversation.0, user, assistant, row], |row| {
-        let turn = row.get_ref(2)?.as_str().ok().and_then(|json| Turn::from_stored(json).ok());
+        let turn = row.get_ref(2)?.as_str().ok().and_then(|json| serde_json::from_str(json).ok());
         let id = TurnId { row: row.get(0)?, saved_at: row.get_ref(1)?.as_str()?.parse()? };
         Ok(SavedTurn { id, turn: turn.unwrap_or_else(unreadable) })
     })?;

@@ -127,6 +127,9 @@ impl Memory {
 
     /// For a skill to keep its own tables. [`Self::erase`] clears any that has a `user` column.
     pub fn connection(&self) -> Access<'_> {
+        // tokio refuses this lock on an async worker, so a test fails if any call gets here from one.
+        #[cfg(debug_assertions)]
+        drop(tokio::sync::Mutex::new(()).blocking_lock());
         let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
         // Opening took a lock on this file system, so this one can only wait.
         let _ = self.access_lock.lock_shared();

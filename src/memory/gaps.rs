@@ -6,8 +6,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::database::Memory;
-use crate::passage::Passage;
+use crate::passage::{Confidence, Passage};
 use crate::text;
+use crate::turn::Reason;
 use crate::user::UserId;
 
 /// A longer question is shown, and settled, by its start.
@@ -35,12 +36,11 @@ impl Memory {
     /// From all users of one assistant, latest first, without those dismissed or since taught.
     pub fn gaps(&self, assistant: &str) -> Result<Vec<Gap>> {
         let sql = "
-            SELECT coalesce(record ->> 'query', record ->> 'question'), user, created_at, disliked,
-                   record ->> 'confidence' IS 'none', iif(record ->> '$.dialogue.is_pick', record -> '$.sources[0]', NULL)
+            SELECT coalesce(record ->> '$.decision.topic', record ->> 'question'), user, created_at, disliked,
+                   record -> '$.decision.reason', record -> '$.sources[0]'
             FROM turns JOIN conversations ON conversation = conversations.id
-            WHERE assistant = ? AND json_valid(record) AND (disliked OR record ->> '$.dialogue.is_pick'
-                OR record ->> 'intent' = 'search' AND record ->> 'confidence' IN ('none', 'uncertain')
-                   AND record ->> '$.dialogue.asks_scope' IS NOT 1)
+            WHERE assistant = ? AND json_valid(record) AND json_type(record, '$.decision.reason') = 'text'
+                AND (disliked OR record ->> '$.decision.reason' = 'picked' OR record ->> '$.decision.verdict.kind' IN ('offer', 'decline'))
             ORDER BY turns.id DESC";
         let connection = self.connection();
         let mut select = connection.prepare("SELECT hash FROM dismissed WHERE assistant = ?")?;
@@ -56,12 +56,12 @@ impl Memory {
             .collect::<Result<_, _>>()?;
         let mut gaps = Vec::new();
         for row in connection.prepare(sql)?.query_map([assistant], |row| row.try_into())? {
-            let (question, user, asked_at, is_disliked, is_none, picked): (
+            let (question, user, asked_at, is_disliked, reason, source): (
                 String,
                 String,
                 String,
                 bool,
-                bool,
+                String,
                 Option<String>,
             ) = row?;
             let question = start_of(&question);
@@ -70,11 +70,12 @@ impl Memory {
             let is_taught = taught.get(&key).is_some_and(|at| {
                 !is_disliked || at.parse().is_ok_and(|at: Timestamp| at > asked_at)
             });
-            let kind = match picked {
+            let reason: Reason = serde_json::from_str(&reason)?;
+            let kind = match source.filter(|_| reason == Reason::Picked) {
                 _ if is_taught || dismissed.contains(&hash_of(&key)) => continue,
                 _ if is_disliked => GapKind::Disliked,
                 Some(source) => GapKind::Picked(serde_json::from_str(&source)?),
-                None if is_none => GapKind::NotCovered,
+                None if reason.confidence() == Some(Confidence::None) => GapKind::NotCovered,
                 None => GapKind::Uncertain,
             };
             gaps.push(Gap { question, user: user.parse()?, asked_at, kind });

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use super::database::Memory;
 use crate::passage::Confidence;
+use crate::turn::Reason;
 
 pub struct Asked {
     pub at: Timestamp,
@@ -19,20 +20,19 @@ impl Memory {
     /// it is asked again, and a pick is no new question.
     pub fn questions(&self, assistant: &str, since: Timestamp) -> Result<Vec<Asked>> {
         let sql = "
-            SELECT created_at, coalesce(record ->> 'query', record ->> 'question'),
-                   coalesce(record -> 'confidence', 'null'), record ->> '$.dialogue.escalation' NOTNULL AS escalated
+            SELECT created_at, coalesce(record ->> '$.decision.topic', record ->> 'question'),
+                   record -> '$.decision.reason', record ->> '$.decision.escalation' NOTNULL AS escalated
             FROM turns JOIN conversations ON conversation = conversations.id
             WHERE assistant = ? AND created_at >= ? AND json_valid(record) AND (record ->> 'intent' = 'search' OR escalated)
-                AND record ->> '$.dialogue.asks_scope' IS NOT 1 AND record ->> '$.dialogue.is_pick' IS NOT 1";
+                AND record ->> '$.decision.reason' NOT IN ('needs_scope', 'picked')";
         let connection = self.connection();
         let mut select = connection.prepare(sql)?;
         let rows = select.query_and_then([assistant, &since.to_string()], |row| {
-            let (at, question, confidence, is_escalated): (String, _, String, _) =
-                row.try_into()?;
+            let (at, question, reason, is_escalated): (String, _, String, _) = row.try_into()?;
             Ok(Asked {
                 at: at.parse()?,
                 question,
-                confidence: serde_json::from_str(&confidence)?,
+                confidence: serde_json::from_str::<Reason>(&reason)?.confidence(),
                 is_escalated,
             })
         })?;

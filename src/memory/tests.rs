@@ -1,7 +1,6 @@
 use super::*;
-use crate::passage::Confidence;
 use crate::testing::Home;
-use crate::turn::{Intent, Turn};
+use crate::turn::{Decision, Intent, Reason, Turn, Verdict};
 
 fn owner(user: &str, assistant: &str) -> Owner {
     Owner { user: user.parse().unwrap(), assistant: assistant.to_owned() }
@@ -77,15 +76,23 @@ fn an_erased_user_leaves_no_bytes_behind_and_others_stay() {
 fn gaps_are_the_unsure_and_the_disliked() {
     let (home, owner) = (Home::new(), owner("1", "support"));
     let memory = Memory::open(&home.path("data")).unwrap();
-    let save = |question, confidence| {
-        let turn =
-            Turn { intent: Some(Intent::SEARCH), confidence: Some(confidence), ..turn(question) };
+    let save = |question, reason| {
+        let verdict = match reason {
+            Reason::NotCovered => Verdict::Decline { unknown: None },
+            Reason::Unsure => Verdict::Offer { claims: Vec::new(), entries: Vec::new() },
+            _ => Verdict::answer(Vec::new()),
+        };
+        let turn = Turn {
+            intent: Some(Intent::SEARCH),
+            decision: Decision { verdict, reason, ..Decision::default() },
+            ..turn(question)
+        };
         memory.save_turn(&owner, None, &turn).unwrap().1
     };
-    save("甲", Confidence::Found);
-    save("乙", Confidence::None);
-    save("丙", Confidence::Uncertain);
-    memory.dislike(save("丁", Confidence::Found)).unwrap();
+    save("甲", Reason::LikelyMatch);
+    save("乙", Reason::NotCovered);
+    save("丙", Reason::Unsure);
+    memory.dislike(save("丁", Reason::LikelyMatch)).unwrap();
     let listed = || {
         memory
             .gaps("support")

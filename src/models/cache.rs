@@ -157,16 +157,9 @@ fn checksums(folder: &Path) -> Result<String> {
 
 /// Damaged weights would load, and give wrong answers in silence.
 fn is_sound(folder: &Path) -> bool {
-    let Ok(now) = checksums(folder) else { return false };
-    let recorded = folder.join(CHECKSUM_FILE);
-    match fs::read(&recorded) {
-        Ok(then) => then == now.as_bytes(),
-        // Release 1 recorded none. A folder that is read-only goes on without them.
-        Err(_) => {
-            let _ = files::replace(&recorded, now.as_bytes());
-            true
-        }
-    }
+    checksums(folder).is_ok_and(|now| {
+        fs::read(folder.join(CHECKSUM_FILE)).is_ok_and(|then| then == now.as_bytes())
+    })
 }
 
 /// Changes when the folder's weights do, so that a retrained model is converted again.

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::net::http::{self, Http};
 use crate::net::{Connection, Retries};
-use crate::settings::{HostedModel, ModelSettings, Settings, Thresholds};
+use crate::settings::{HostedModel, ModelSettings, Settings};
 use crate::text;
 
 /// It wraps the request in `input`, and the reply in `output`.
@@ -58,10 +58,6 @@ impl Hosted {
 
     pub fn batch_size(&self) -> usize {
         self.limits.batch.max(1)
-    }
-
-    pub fn thresholds(&self) -> Option<Thresholds> {
-        self.limits.confidence
     }
 
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {

@@ -28,7 +28,7 @@ use slot::Slot;
 
 use crate::net::http::Http;
 use crate::progress::OnProgress;
-use crate::settings::{ModelSettings, Settings, Thresholds};
+use crate::settings::{ModelSettings, Settings};
 use crate::text;
 
 const LOCAL: &str = "local";
@@ -197,14 +197,6 @@ impl Reranker {
 
     pub fn is_hosted(&self) -> bool {
         matches!(self.backend, Backend::Hosted(_))
-    }
-
-    /// Those that the user has set for this provider.
-    pub fn thresholds(&self) -> Option<Thresholds> {
-        match &self.backend {
-            Backend::Local(_) => None,
-            Backend::Hosted(hosted) => hosted.thresholds(),
-        }
     }
 }
 

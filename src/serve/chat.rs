@@ -32,8 +32,10 @@ pub async fn chat(
     // A client that hangs up drops this function, and with it the guard.
     let _guard = shared.turns.start(&user_id, |cancel| async move {
         let run = async {
-            let mut conversation =
-                own.desk.conversation(user.clone(), own.viewer(Some(&user)), own.chat.clone())?;
+            let open = move || {
+                own.desk.conversation(user.clone(), own.viewer(Some(&user)), own.chat.clone())
+            };
+            let mut conversation = tokio::task::spawn_blocking(open).await??;
             anyhow::Ok(conversation.send(&Task::message(&message), &cancel, &mut |_| {}).await)
         };
         let _ = sender.send(run.await);

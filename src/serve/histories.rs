@@ -57,7 +57,7 @@ impl Histories {
             if at + MAX_EXCHANGES < exchanges.len() {
                 continue;
             }
-            let scope = history.turns.last().map_or(&[][..], |last| &last.dialogue.scope);
+            let scope = history.turns.last().map_or(&[][..], |last| &last.decision.scope);
             let known = self.remembered().get(&history.mark).cloned();
             let (turn, saved_in) = match known {
                 Some(known) => known,

@@ -48,7 +48,8 @@ pub struct Assistant {
     pub synonyms: Option<String>,
     pub intents: Option<String>,
     pub curriculum: Option<String>,
-    pub confidence: Option<Thresholds>,
+    #[serde(default)]
+    pub thresholds: Thresholds,
     #[serde(default)]
     pub subjects: Vec<String>,
     #[serde(default)]
@@ -163,6 +164,6 @@ impl Assistant {
     fn validate(&self, resources: &Resources) -> Result<()> {
         resources.text(&self.prompts.system)?;
         self.mcp.iter().try_for_each(|(name, server)| server.validate(name))?;
-        self.confidence.as_ref().map_or(Ok(()), Thresholds::validate)
+        self.thresholds.validate()
     }
 }

@@ -10,6 +10,7 @@ use super::assistant::{Assistant, FOLDER_FILE, ReportSettings, SafetyRule};
 use super::inferences::Inferences;
 use super::resources::Resources;
 use super::retrieval::Thresholds;
+use super::upgrade;
 use crate::text::locale::Localized;
 use crate::text::yaml;
 use crate::{files, text};
@@ -29,7 +30,7 @@ struct OwnFile {
     examples: Option<Localized<Vec<String>>>,
     synonyms: Option<IndexMap<String, Vec<String>>>,
     safety: Option<Vec<SafetyRule>>,
-    confidence: Option<Thresholds>,
+    thresholds: Option<Thresholds>,
     contact: Option<Localized<String>>,
     corrections: Option<Inferences>,
     report: Option<ReportSettings>,
@@ -51,7 +52,7 @@ pub fn assistant_over(resources: &Resources, named: &Path) -> Result<Assistant> 
         examples: own.examples.or(general.examples),
         own_synonyms: own.synonyms.unwrap_or_default(),
         safety: own.safety.into_iter().flatten().chain(general.safety).collect(),
-        confidence: own.confidence.or(general.confidence),
+        thresholds: own.thresholds.unwrap_or_default().or(general.thresholds),
         contact: own.contact.or(general.contact),
         corrections: own.corrections.unwrap_or(general.corrections),
         report: own.report.unwrap_or(general.report),
@@ -66,7 +67,9 @@ fn own_file(folder: &Path) -> Result<OwnFile> {
         return Ok(OwnFile::default());
     };
     ensure!(path.starts_with(folder) && path.is_file(), t!("document.outside"));
-    let own: OwnFile = yaml::parse(&text::decode(&files::read_at_most(&path, MAX_OWN_MEGABYTES)?))?;
-    own.confidence.as_ref().map(Thresholds::validate).transpose()?;
+    let source = text::decode(&files::read_at_most(&path, MAX_OWN_MEGABYTES)?);
+    upgrade::refuse_old_keys(&source)?;
+    let own: OwnFile = yaml::parse(&source)?;
+    own.thresholds.as_ref().map(Thresholds::validate).transpose()?;
     Ok(own)
 }

@@ -1,7 +1,5 @@
 //! `config/settings.yaml`, which documents each key.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -17,7 +15,7 @@ pub struct General {
     pub assistant: String,
     pub user: UserId,
     pub city: Option<String>,
-    pub records: Option<PathBuf>,
+
     pub provider: Option<String>,
     pub model: Option<String>,
     pub language: Language,

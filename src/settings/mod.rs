@@ -11,11 +11,12 @@ mod range;
 mod remote;
 pub mod resources;
 mod retrieval;
+pub mod upgrade;
 
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-pub use assistant::{Assistant, Climate, Routing};
+pub use assistant::{Assistant, Climate, Routing, SafetyRule};
 use directories::ProjectDirs;
 pub use environment::Environment;
 use environment::Origin;
@@ -92,6 +93,7 @@ impl Settings {
         read_environment: impl FnOnce(&Path) -> Result<Environment>,
     ) -> Result<Self> {
         let (resources, mut folders) = locate(flags)?;
+        let upgraded = upgrade::run(&resources)?;
         let general: General = resources.yaml(GENERAL_FILE)?;
         flags.lang.unwrap_or(general.language).choose();
         general.validate().with_context(|| resources.invalid(GENERAL_FILE))?;
@@ -112,7 +114,8 @@ impl Settings {
             assistant.corpus = path::absolute(corpus)?;
         }
         let environment = &read_environment(&resources.root.join(&assistant.corpus))?;
-        let mut notices = Vec::new();
+        let mut notices =
+            Vec::from_iter(upgraded.map(|kept| t!("config.upgraded", path = kept.display())));
         let providers = Providers::load(&resources, &general, flags, environment, &mut notices)?;
         let weather_key = "OPEN_METEO_API_KEY";
         let weather_url = environment.url_for_key("ZHISAO_WEATHER_URL", weather_key, &mut notices);
@@ -213,8 +216,7 @@ impl Settings {
 
     /// The usage records that were named for an assistant, if any.
     pub fn records_of(&self, assistant: &Assistant) -> Option<PathBuf> {
-        let named =
-            self.records.as_ref().or(assistant.records.as_ref()).or(self.general.records.as_ref());
+        let named = self.records.as_ref().or(assistant.records.as_ref());
         named.map(|path| self.resources.root.join(path))
     }
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::environment::{Environment, Origin};
 use super::flags::Flags;
 use super::general::General;
-use super::retrieval::Thresholds;
+
 use crate::net::{Endpoint, Key, http};
 use crate::settings::resources::Resources;
 use crate::text::locale;
@@ -46,12 +46,11 @@ pub struct HostedModel {
     pub max_chars: usize,
     /// Reranking only: the route, from the server's root if it starts with `/`.
     pub path: String,
-    pub confidence: Option<Thresholds>,
 }
 
 impl Default for HostedModel {
     fn default() -> Self {
-        Self { model: None, batch: 32, max_chars: 400, path: "rerank".into(), confidence: None }
+        Self { model: None, batch: 32, max_chars: 400, path: "rerank".into() }
     }
 }
 

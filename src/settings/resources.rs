@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::de::DeserializeOwned;
 
-use crate::text::yaml;
+use crate::text::yaml::{self, Lists};
 use crate::{files, text};
 
 static FOLDERS: [(&str, Dir); 5] = [
@@ -23,27 +23,44 @@ static FOLDERS: [(&str, Dir); 5] = [
 ];
 pub const SAMPLE_RECORDS: &str = "assets/records.csv";
 
-/// Not among [`bundled`]: a copy from `init` would go stale as the signals change.
+/// Not among [`bundled`], so that `init` never copies it: a copy would go stale as the signals change.
 pub const FIT: &str = "assets/fit.json";
 
 /// Every bundled file, as its name and contents.
 pub fn bundled() -> Vec<(String, &'static [u8])> {
     let records: &[u8] = include_bytes!("../../assets/records.csv");
-    let mut found = vec![(SAMPLE_RECORDS.to_owned(), records)];
-    for (folder, dir) in &FOLDERS {
-        let mut pending: Vec<&DirEntry> = dir.entries().iter().collect();
-        while let Some(entry) = pending.pop() {
-            pending.extend(entry.children());
-            if let DirEntry::File(file) = entry {
-                found.push((format!("{folder}/{}", file.path().display()), file.contents()));
-            }
-        }
-    }
+    let mut found: Vec<_> =
+        FOLDERS.iter().flat_map(|(folder, dir)| files_in(folder, dir)).collect();
+    found.push((SAMPLE_RECORDS.to_owned(), records));
     found.sort();
     found
 }
 
-fn bundled_text(name: &str) -> Option<&'static str> {
+/// What `init` writes: short files of comments, which change nothing until they are edited.
+pub fn starters() -> Vec<(String, &'static [u8])> {
+    static STARTERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starters");
+    files_in("config", &STARTERS)
+}
+
+fn files_in(folder: &str, dir: &'static Dir) -> Vec<(String, &'static [u8])> {
+    let files = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(inner) => files_in(folder, inner),
+        DirEntry::File(file) => {
+            vec![(format!("{folder}/{}", file.path().display()), file.contents())]
+        }
+    };
+    dir.entries().iter().flat_map(files).collect()
+}
+
+/// What a list in the user's file of this name does to the bundled one.
+pub(super) fn lists_in(name: &str) -> Lists {
+    let is_of_words = ["config/words/", "config/synonyms/", "config/intents/"]
+        .iter()
+        .any(|folder| name.starts_with(folder));
+    if is_of_words { Lists::Add } else { Lists::Replace }
+}
+
+pub(super) fn bundled_text(name: &str) -> Option<&'static str> {
     if name == FIT {
         return Some(include_str!("../../assets/fit.json"));
     }
@@ -70,28 +87,26 @@ impl Resources {
         Ok(text::fill(self.text(name)?.trim(), values))
     }
 
-    /// The bundled YAML file with the user's laid over it, key by key.
+    /// The bundled YAML file with the user's laid over it, key by key. In a file of words, the user's
+    /// lists add to the bundled ones.
     pub fn yaml<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        self.yaml_layers(&[name], None)
+        self.yaml_under(name, None)
     }
 
-    /// Several such files, each laid over those before it, and then `last` over all.
-    pub fn yaml_layers<T: DeserializeOwned>(
-        &self,
-        names: &[&str],
-        last: Option<String>,
-    ) -> Result<T> {
-        let (mut layers, mut blamed) = (Vec::new(), names.first().copied().unwrap_or_default());
-        for name in names {
-            let (bundled, own) = (bundled_text(name).map(str::to_owned), self.own_text(name)?);
-            if bundled.is_none() && own.is_none() {
-                return Err(self.missing(name));
-            }
-            blamed = if own.is_some() { name } else { blamed };
-            layers.extend(bundled.into_iter().chain(own));
-        }
-        let layers: Vec<&str> = layers.iter().chain(&last).map(String::as_str).collect();
-        yaml::parse_layers(&layers).with_context(|| self.invalid(blamed))
+    /// The same with `last` laid over both.
+    pub fn yaml_under<T: DeserializeOwned>(&self, name: &str, last: Option<&str>) -> Result<T> {
+        let own = self.own_text(name)?;
+        let layers: Vec<&str> =
+            bundled_text(name).into_iter().chain(own.as_deref()).chain(last).collect();
+        ensure!(!layers.is_empty(), self.missing(name));
+        yaml::parse_layers(&layers, lists_in(name)).with_context(|| self.invalid(name))
+    }
+
+    /// Changes whenever the bundled file or the user's does.
+    pub fn checksum(&self, name: &str) -> Result<String> {
+        let both = bundled_text(name).unwrap_or_default().to_owned()
+            + &self.own_text(name)?.unwrap_or_default();
+        Ok(blake3::hash(both.as_bytes()).to_hex()[..12].to_owned())
     }
 
     /// Whether the user has a copy of a file that says something else than the bundled one.
@@ -147,7 +162,7 @@ impl Resources {
         Ok(self.unpacked.join(name))
     }
 
-    fn own_text(&self, name: &str) -> Result<Option<String>> {
+    pub(super) fn own_text(&self, name: &str) -> Result<Option<String>> {
         let path = self.root.join(name);
         path.exists().then(|| files::read_text(&path)).transpose()
     }

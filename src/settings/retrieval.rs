@@ -12,18 +12,19 @@ pub struct Retrieval {
     pub overlap_chars: usize,
     pub k: usize,
     pub rerank_candidates: usize,
-    pub confidence: Thresholds,
+    pub thresholds: Thresholds,
     pub embedding: ModelSettings,
     pub reranking: ModelSettings,
     pub hub: String,
 }
 
-/// The evidence at or above which a search is `found`, and below which it is `none`.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// The probability at or above which a search is `found`, and below which it is `none`. One that is
+/// not given suits the desk.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Thresholds {
-    pub found: f32,
-    pub none: f32,
+    pub found: Option<f32>,
+    pub none: Option<f32>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -61,12 +62,18 @@ impl Retrieval {
             pooling.is_none() && query_prefix.is_empty() && passage_prefix.is_empty(),
             t!("config.embedding_only")
         );
-        self.confidence.validate()
+        self.thresholds.validate()
     }
 }
 
 impl Thresholds {
+    pub fn or(self, other: Self) -> Self {
+        Self { found: self.found.or(other.found), none: self.none.or(other.none) }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
-        require("confidence.none", self.none, -100.0..=self.found)
+        let found = self.found.unwrap_or(1.0);
+        require("thresholds.found", found, 0.0..=1.0)?;
+        require("thresholds.none", self.none.unwrap_or(0.0), 0.0..=found)
     }
 }

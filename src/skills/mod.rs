@@ -7,21 +7,25 @@ pub mod usage;
 pub mod weather;
 
 use anyhow::Result;
-pub use report::{REPORT, report_task};
+pub use report::report_task;
 
-use crate::agent::{Skill, Workspace};
+use crate::agent::{Agent, Installed, Workspace};
 
-/// The registry. Of two skills that claim one message, the earlier has it.
-pub fn open_all(workspace: &Workspace) -> Result<Vec<Box<dyn Skill>>> {
+/// The registry. Of two skills that make a proposal for one message, the earlier has its way.
+pub fn open_all(workspace: &Workspace) -> Result<Vec<Installed>> {
     let skills = [
-        tutor::Tutor::open(workspace)?.map(boxed),
-        Some(boxed(weather::Weather::open(workspace)?)),
-        Some(boxed(usage::Usage::open(workspace)?)),
-        remote::Remote::open(workspace).map(boxed),
+        tutor::Tutor::install(workspace)?,
+        Some(usage::Usage::install(workspace)?),
+        Some(weather::Weather::install(workspace)?),
+        remote::Remote::install(workspace),
     ];
     Ok(skills.into_iter().flatten().collect())
 }
 
-fn boxed(skill: impl Skill) -> Box<dyn Skill> {
-    Box::new(skill)
+/// For `doctor`: the name of each part that skills rely on, and what trying it showed.
+pub fn check_all(agent: &Agent) -> impl Iterator<Item = (String, Result<String>)> {
+    let records = agent.skill::<usage::Usage>().and_then(|usage| usage.check(&agent.workspace));
+    records
+        .into_iter()
+        .chain(agent.skill::<remote::Remote>().map(|remote| remote.check(&agent.workspace)))
 }

@@ -4,11 +4,9 @@ use crate::agent::Task;
 use crate::text::month::Month;
 use crate::turn::Intent;
 
-pub const REPORT: Intent = Intent::named("report");
-
 /// For the current month, if none is given.
 pub fn report_task(month: Option<Month>) -> Task {
     let question =
         month.map_or_else(|| t!("task.report"), |month| t!("task.report_for", month = month));
-    Task { question, intent: Some(REPORT) }
+    Task { question, intent: Some(Intent::REPORT) }
 }

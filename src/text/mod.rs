@@ -21,6 +21,7 @@ pub mod month;
 mod numerals;
 pub mod period;
 pub mod personal;
+mod phrases;
 mod prose;
 pub mod range;
 pub mod secrets;
@@ -30,9 +31,10 @@ pub mod yaml;
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-pub use cues::Cues;
+pub use cues::{Cues, Denials};
 pub use fold::{fold, is_han, normalize, repair_radicals, squeeze};
 pub use numerals::{small_number, year_number};
+pub use phrases::Phrases;
 pub use prose::{add_link, close_gaps, sentences, unwrapped};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.

@@ -1,5 +1,6 @@
 //! Chinese word segmentation.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jieba_rs::Jieba;
@@ -42,4 +43,13 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
 /// Whether the dictionary knows the whole text as the name of a place.
 pub fn is_place(text: &str) -> bool {
     matches!(&JIEBA.tag(text, false)[..], [only] if only.tag == "ns")
+}
+
+/// Where the words of the dictionary stand. Each character that is in none is a word of its own.
+pub fn dictionary_words(text: &str) -> Vec<Range<usize>> {
+    JIEBA
+        .tag(text, false)
+        .into_iter()
+        .map(|tag| tag.byte_end - tag.word.len()..tag.byte_end)
+        .collect()
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use tokio::runtime::Handle;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
-use tokio::task;
 use tokio_util::sync::CancellationToken;
 
 use super::message::{Identity, Request, Update};
@@ -30,20 +30,18 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// Runs until the interface has gone. If opening fails, each request tries it again.
-    pub async fn serve(
+    /// Blocks until the interface has gone. If opening fails, each request tries it again.
+    pub fn serve(
         application: Arc<Application>,
         mut requests: UnboundedReceiver<(Request, CancellationToken)>,
         updates: UnboundedSender<Update>,
     ) {
         let fail = |error: &anyhow::Error| drop(updates.send(Update::Failed(format!("{error:#}"))));
         let mut opened = Self::open(&application, &updates).inspect_err(fail);
-        while let Some((request, cancel)) = requests.recv().await {
+        while let Some((request, cancel)) = requests.blocking_recv() {
             opened = opened.or_else(|_| Self::open(&application, &updates));
             match (&mut opened, request) {
-                (Ok(backend), request) => {
-                    drop(backend.handle(request, &cancel).await.inspect_err(fail))
-                }
+                (Ok(backend), request) => drop(backend.handle(request, &cancel).inspect_err(fail)),
                 (Err(error), Request::Run { task, .. }) => {
                     let turn = Turn {
                         question: task.question,
@@ -75,10 +73,10 @@ impl Backend {
         Ok(backend)
     }
 
-    async fn handle(&mut self, request: Request, cancel: &CancellationToken) -> Result<()> {
+    fn handle(&mut self, request: Request, cancel: &CancellationToken) -> Result<()> {
         let (user, profiles) = (self.conversation.user().clone(), self.conversation.profiles());
         match request {
-            Request::Run { task, replaces_last } => self.run(&task, replaces_last, cancel).await?,
+            Request::Run { task, replaces_last } => self.run(&task, replaces_last, cancel)?,
             Request::Dislike => {
                 self.conversation.dislike_last()?;
                 self.send(Update::Flash(t!("hint.disliked")));
@@ -118,8 +116,8 @@ impl Backend {
             }
             Request::UndoProgress => self.show_changes(&profiles.undo_progress()?),
             Request::ListGaps => {
-                self.current.ready().await;
-                let gaps = task::block_in_place(|| self.current.desk.teacher().gaps(&|_| {}))?;
+                Handle::current().block_on(self.current.ready());
+                let gaps = self.current.desk.teacher().gaps(&|_| {})?;
                 self.send(Update::Gaps(gaps.clone()));
                 self.work_on_gaps(None, gaps.first())?;
             }
@@ -139,17 +137,13 @@ impl Backend {
         Ok(())
     }
 
-    async fn run(
-        &mut self,
-        task: &Task,
-        replaces_last: bool,
-        cancel: &CancellationToken,
-    ) -> Result<()> {
-        cancel.run_until_cancelled(self.current.ready()).await;
+    fn run(&mut self, task: &Task, replaces_last: bool, cancel: &CancellationToken) -> Result<()> {
+        let runtime = Handle::current();
+        runtime.block_on(cancel.run_until_cancelled(self.current.ready()));
         let mut relay = |event: &Event| drop(self.updates.send(Update::Turn(event.clone())));
         if !replaces_last {
-            self.conversation.send(task, cancel, &mut relay).await;
-        } else if self.conversation.send_instead(task, cancel, &mut relay).await?
+            runtime.block_on(self.conversation.send(task, cancel, &mut relay));
+        } else if runtime.block_on(self.conversation.send_instead(task, cancel, &mut relay))?
             == Retried::KeptBoth
         {
             self.show_conversation()?;
@@ -159,13 +153,11 @@ impl Backend {
 
     fn work_on_gaps(&self, settled: Option<&(Gap, Verdict)>, next: Option<&Gap>) -> Result<()> {
         let teacher = self.current.desk.teacher();
-        task::block_in_place(|| {
-            settled.map(|(gap, verdict)| teacher.settle(gap, verdict)).transpose()?;
-            next.iter().try_for_each(|gap| {
-                teacher
-                    .closest(gap)
-                    .map(|closest| self.send(Update::Closest(gap.questions[0].clone(), closest)))
-            })
+        settled.map(|(gap, verdict)| teacher.settle(gap, verdict)).transpose()?;
+        next.iter().try_for_each(|gap| {
+            teacher
+                .closest(gap)
+                .map(|closest| self.send(Update::Closest(gap.questions[0].clone(), closest)))
         })
     }
 

@@ -54,8 +54,8 @@ pub fn run(application: &Arc<Application>, runtime: &Runtime) -> Result<()> {
 
         let (updates, update_queue) = mpsc::unbounded_channel();
         let (requests, request_queue) = mpsc::unbounded_channel();
-        let backend =
-            tokio::spawn(Backend::serve(application.clone(), request_queue, updates.clone()));
+        let (own, news) = (application.clone(), updates.clone());
+        let backend = tokio::task::spawn_blocking(|| Backend::serve(own, request_queue, news));
         std::thread::spawn(render::preload);
         let mut front = FrontEnd {
             application: application.clone(),

@@ -10,7 +10,7 @@ use super::message::Excerpt;
 use super::*;
 use crate::app::{Mastery, Profile, Task, Worker};
 use crate::memory::{Memory, Owner};
-use crate::passage::{Confidence, Hit, Passage, Placing, Stages};
+use crate::passage::{Hit, Passage, Placing, Stages};
 use crate::progress::Stage;
 use crate::testing::Home;
 use crate::text::locale::{Language, THREAD_LANGUAGE};
@@ -54,14 +54,17 @@ fn answered() -> Turn {
         reasoning: "先查手册".into(),
         engine: Engine::Model("some-model".into()),
         intent: Some(Intent::SEARCH),
-        confidence: Some(Confidence::Found),
+
         tool_calls: vec![ToolCall {
             name: "rag_summarize".into(),
             arguments: json!({"query": "滤网"}),
             outcome: Some(outcome),
         }],
         sources: vec![Hit { passage: passage(), score: 1.0, stages }],
-        dialogue: crate::turn::Dialogue { given: vec![1], ..Default::default() },
+        decision: crate::turn::Decision {
+            reason: crate::turn::Reason::LikelyMatch,
+            ..Default::default()
+        },
         ..Turn::default()
     }
 }
@@ -129,7 +132,7 @@ fn scene(name: &str) -> App {
                 outcome: Outcome::Error,
                 error: Some(t!("fault.throttled", provider = "deepseek")),
                 reply: String::new(),
-                dialogue: Default::default(),
+                sources: Vec::new(),
                 ..answered()
             }])
         }

@@ -5,20 +5,21 @@
 
 use serde_json::Value;
 
+use super::decision::Decision;
 use super::intent::Intent;
 use super::record::{Mode, ToolCall, ToolOutcome, Turn, Usage};
 use crate::audience::Restriction;
-use crate::passage::{Confidence, Hit};
+use crate::passage::Hit;
 
 /// Receives each event of a turn.
 pub type Listener<'a> = &'a mut (dyn FnMut(&Event) + Send);
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// `query` is the question made to stand alone, if it will be searched.
+    /// `pending` has what the message alone tells: its topic, its scope and any hazard.
     Routed {
         intent: Intent,
-        query: Option<String>,
+        pending: Box<Decision>,
     },
     Text(String),
     Reasoning(String),
@@ -29,8 +30,7 @@ pub enum Event {
     /// Of the call that started last.
     ToolFinished(ToolOutcome),
     ModeChanged(Mode),
-    /// The best of the turn's searches so far.
-    Searched(Confidence),
+
     /// The reply's next source.
     Source(Box<Hit>),
     /// What follows may draw on something that is not for everyone.
@@ -49,8 +49,8 @@ pub enum Event {
 impl Turn {
     pub fn apply(&mut self, event: &Event) {
         match event {
-            Event::Routed { intent, query } => {
-                (self.intent, self.query) = (Some(intent.clone()), query.clone())
+            Event::Routed { intent, pending } => {
+                (self.intent, self.decision) = (Some(intent.clone()), Decision::clone(pending))
             }
             Event::Text(text) => self.reply.push_str(text),
             Event::Reasoning(text) => self.reasoning.push_str(text),
@@ -67,7 +67,7 @@ impl Turn {
                 }
             }
             Event::ModeChanged(mode) => self.mode = *mode,
-            Event::Searched(confidence) => self.confidence = Some(*confidence),
+
             Event::Source(hit) => self.sources.push(Hit::clone(hit)),
             Event::Restricted(restriction) => self.restriction = Some(*restriction),
             Event::Retrying { .. } => {}

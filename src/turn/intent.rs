@@ -12,6 +12,8 @@ pub struct Intent(Cow<'static, str>);
 impl Intent {
     pub const SEARCH: Self = Self::named("search");
     pub const CHAT: Self = Self::named("chat");
+    /// More than one skill can write one.
+    pub const REPORT: Self = Self::named("report");
     /// A note for the colleague who takes over.
     pub const HANDOFF: Self = Self::named("handoff");
 

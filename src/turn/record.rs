@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::dialogue::{Dialogue, Engine};
+use super::decision::Decision;
 use super::intent::Intent;
 use crate::audience::Restriction;
-use crate::passage::{Confidence, Hit, Passage, Timings};
+use crate::passage::{Hit, Timings};
 
 /// Stored as JSON in the user database, so a new field needs a default.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -20,15 +20,15 @@ pub struct Turn {
     pub outcome: Outcome,
     pub error: Option<String>,
     pub intent: Option<Intent>,
-    pub query: Option<String>,
+
     pub mode: Mode,
-    pub confidence: Option<Confidence>,
+
     pub tool_calls: Vec<ToolCall>,
     /// What the reply cites and then what it offers; number 1 is the first.
     pub sources: Vec<Hit>,
     /// The strictest of all that the reply may draw on.
     pub restriction: Option<Restriction>,
-    pub dialogue: Dialogue,
+    pub decision: Decision,
     pub document: Option<Document>,
     pub usage: Option<Usage>,
     pub notices: Vec<String>,
@@ -49,23 +49,14 @@ impl Turn {
         self.intent.as_ref() == Some(intent)
     }
 
-    /// The sources that the reply cites or offers, by number. A document lists its own.
+    /// The sources by number. A document lists its own.
     pub fn cited_sources(&self) -> impl Iterator<Item = (usize, &Hit)> {
-        let Dialogue { given, offered, .. } = &self.dialogue;
-        (1..).zip(&self.sources).filter(|(number, _)| {
-            self.document.is_none() && (given.contains(number) || offered.contains(number))
-        })
+        (1..).zip(&self.sources).filter(|_| self.document.is_none())
     }
 
     /// Whether the reply must not be sent to a customer.
     pub fn is_staff_only(&self) -> bool {
         self.restriction.is_some_and(Restriction::is_staff_only)
-    }
-
-    /// The passages whose contents the user has seen.
-    pub fn given(&self) -> impl Iterator<Item = &Passage> {
-        let numbered = self.dialogue.given.iter();
-        numbered.filter_map(|number| Some(&self.sources.get(number.checked_sub(1)?)?.passage))
     }
 
     /// Why the reply is not a whole answer, if it is not.
@@ -154,4 +145,23 @@ pub struct Chart {
     pub unit: String,
     /// Each month, with its value if it has one.
     pub points: Vec<(String, Option<f64>)>,
+}
+
+/// Who wrote a reply. In JSON it is `builtin` or the model's name.
+#[derive(Clone, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    #[default]
+    Builtin,
+    #[serde(untagged)]
+    Model(String),
+}
+
+impl Engine {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Builtin => t!("screen.builtin"),
+            Self::Model(name) => name.clone(),
+        }
+    }
 }

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::dialogue::Engine;
 use super::intent::Intent;
-use super::record::{Mode, Outcome, Turn, Usage};
+use super::reason::Reason;
+use super::record::{Engine, Mode, Outcome, Turn, Usage};
 use crate::passage::{Confidence, Passage};
 
 #[derive(JsonSchema, Serialize)]
@@ -32,7 +32,11 @@ pub struct Reply {
     intent: Option<Intent>,
     query: Option<String>,
     mode: Mode,
+    /// Of the reply, whichever engine wrote it.
     pub confidence: Option<Confidence>,
+    /// Why the decision was what it was.
+    #[schemars(with = "String")]
+    reason: Reason,
     tool_calls: Vec<Call>,
     /// Only what the reply cites or offers. Citation 1 is the first.
     pub sources: Vec<Passage>,
@@ -49,7 +53,7 @@ struct Call {
 
 impl From<Turn> for Reply {
     fn from(turn: Turn) -> Self {
-        let staff_only = turn.is_staff_only();
+        let (staff_only, decision) = (turn.is_staff_only(), turn.decision);
         let calls = turn.tool_calls.into_iter().map(|call| Call {
             name: call.name,
             arguments: call.arguments,
@@ -57,18 +61,20 @@ impl From<Turn> for Reply {
         });
         Self {
             reply: turn.reply,
-            answer: turn.dialogue.answer,
-            choices: turn.dialogue.choices,
-            escalate: turn.dialogue.escalation.is_some(),
+            answer: decision.answer().map(str::to_owned),
+            choices: decision.choices(),
+            escalate: decision.escalation.is_some(),
             staff_only,
-            scope: turn.dialogue.scope,
+            confidence: decision.confidence(),
+            reason: decision.reason,
+            scope: decision.scope,
             outcome: turn.outcome,
             error: turn.error,
             engine: turn.engine,
             intent: turn.intent,
-            query: turn.query,
+            query: decision.topic,
             mode: turn.mode,
-            confidence: turn.confidence,
+
             tool_calls: calls.collect(),
             sources: turn.sources.into_iter().map(|hit| hit.passage).collect(),
             notices: turn.notices,

@@ -129,14 +129,29 @@ fn each_user_gets_a_report_inside_the_folder() {
 }
 
 #[test]
-fn init_writes_a_working_copy_and_keeps_the_users_files() {
+fn init_writes_comments_or_the_copies_asked_for_and_keeps_the_users_files() {
     let scratch = Scratch::new();
     scratch.write("home/prompts/service.txt", "我的提示词");
-    assert_eq!(scratch.run("init").status, 0);
+    let written = scratch.run("init").stdout;
+    for name in written.lines().filter(|line| line.ends_with(".yaml")) {
+        let starter = fs::read_to_string(scratch.path("home").join(name)).unwrap();
+        assert!(starter.lines().all(|line| line.is_empty() || line.starts_with('#')), "{name}");
+    }
+    assert!(
+        written.contains("config/settings.yaml") && !scratch.path("home/corpus/study").exists()
+    );
+    assert_eq!(
+        [scratch.run("init prompts corpus").status, scratch.run("init promts").status],
+        [0, 2]
+    );
     assert_eq!(fs::read_to_string(scratch.path("home/prompts/service.txt")).unwrap(), "我的提示词");
     assert_eq!(fs::read_dir(scratch.path("home/corpus/support")).unwrap().count(), 1);
-    assert!(scratch.path("home/corpus/study/mcp-protocol.md").is_file());
     assert_eq!(scratch.run("doctor").status, 0);
+    assert!(
+        ["corpus/study/mcp-protocol.md", "prompts/quiz.txt"]
+            .iter()
+            .all(|name| scratch.path("home").join(name).is_file())
+    );
 }
 
 #[test]

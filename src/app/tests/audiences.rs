@@ -206,7 +206,7 @@ fn a_member_gets_their_own_row_and_staff_anyones_by_name() {
     seat.conversation =
         seat.desk.conversation("700002".parse().unwrap(), Viewer::Customer(None), None).unwrap();
     seat.conversation.switch_to(None);
-    assert_eq!(seat.ask("700002").dialogue.answer, None);
+    assert_eq!(seat.ask("700002").decision.answer().map(str::to_owned), None);
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn staff_are_shown_a_remark_beside_an_answer_that_they_can_send() {
     let mut seat =
         pool(&[file("a.csv", "问题,答案,备注\n能退卡吗？,七天内能退。,内部：熟客可放宽")], None);
     let turn = seat.ask("能退卡吗？");
-    assert_eq!((turn.dialogue.answer.as_deref(), turn.restriction), (Some("七天内能退。"), None));
+    assert_eq!((turn.decision.answer(), turn.restriction), (Some("七天内能退。"), None));
     assert_eq!(turn.notices, [t!("turn.remark", remark = "内部：熟客可放宽")]);
 }
 

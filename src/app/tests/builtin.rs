@@ -17,7 +17,10 @@ fn a_question_gets_its_answer_and_a_citation() {
 #[test]
 fn what_the_documents_lack_is_admitted() {
     let turn = Seat::support(None).ask("说明书有没有葡萄牙语版本");
-    assert_eq!((turn.confidence, turn.reply), (Some(Confidence::None), t!("builtin.not_covered")));
+    assert_eq!(
+        (turn.decision.confidence(), turn.reply),
+        (Some(Confidence::None), t!("builtin.not_covered"))
+    );
 }
 
 #[test]
@@ -25,7 +28,7 @@ fn a_follow_up_keeps_the_topic_and_a_new_topic_drops_it() {
     let mut desk = Seat::support(None);
     desk.ask("边刷变形了");
     assert_eq!(desk.ask("那多久换一次").sources[0].passage.title(), "边刷多久更换一次？");
-    assert_eq!(desk.ask("电池怎样存放").query.as_deref(), Some("电池怎样存放"));
+    assert_eq!(desk.ask("电池怎样存放").decision.topic.as_deref(), Some("电池怎样存放"));
 }
 
 #[test]
@@ -40,7 +43,10 @@ fn steps_that_did_not_help_are_not_given_again() {
 fn a_complaint_about_something_else_is_a_new_problem() {
     let mut desk = Seat::support(None);
     desk.ask("滤网多久更换");
-    assert_eq!(desk.ask("换了电池还是不能开机").query.as_deref(), Some("换了电池还是不能开机"));
+    assert_eq!(
+        desk.ask("换了电池还是不能开机").decision.topic.as_deref(),
+        Some("换了电池还是不能开机")
+    );
 }
 
 #[test]
@@ -66,7 +72,7 @@ fn weather_asks_for_a_city_remembers_it_and_leads_to_advice() {
 #[test]
 fn a_report_runs_the_whole_flow_for_the_month_asked() {
     let turn = Seat::support(None).ask("生成2026年3月的使用报告");
-    assert_eq!((turn.intent.clone(), turn.mode), (Some(crate::skills::REPORT), Mode::Report));
+    assert_eq!((turn.intent.clone(), turn.mode), (Some(crate::turn::Intent::REPORT), Mode::Report));
     assert_eq!(
         calls(&turn)[..5],
         [

@@ -25,7 +25,10 @@ fn bookshop(provider: Option<&Server>) -> Seat {
 impl Seat {
     fn answer(&mut self, message: &str) -> String {
         let turn = self.ask(message);
-        turn.dialogue.answer.unwrap_or_else(|| format!("no answer: {}", turn.reply))
+        turn.decision
+            .answer()
+            .map(str::to_owned)
+            .unwrap_or_else(|| format!("no answer: {}", turn.reply))
     }
 }
 
@@ -33,7 +36,7 @@ impl Seat {
 fn a_scope_is_asked_for_only_when_it_matters_then_kept_and_corrected() {
     let mut seat = bookshop(None);
     assert_eq!(seat.answer("能带狗吗"), "导盲犬以外的宠物不能入内。");
-    assert_eq!(seat.ask("几点关门").dialogue.choices, ["东湖店", "西山店"]);
+    assert_eq!(seat.ask("几点关门").decision.choices(), ["东湖店", "西山店"]);
     assert_eq!(seat.answer("2"), "晚上十点关门。");
     seat.ask("东西放哪里");
     assert_eq!(seat.answer("营业到几点"), "晚上十点关门。");
@@ -87,7 +90,7 @@ fn a_person_is_offered_on_request_complaint_injury_or_a_second_failure() {
         seat.conversation.switch_to(None);
         let last = messages.iter().fold(Turn::default(), |_, message| seat.ask(message));
         assert_eq!(
-            (last.dialogue.escalation.is_some(), last.reply.contains("0571")),
+            (last.decision.escalation.is_some(), last.reply.contains("0571")),
             (escalates, escalates),
             "{messages:?}"
         );
@@ -101,8 +104,8 @@ fn only_a_pick_at_the_terminal_teaches_and_erasing_its_user_forgets_it() {
     let lesson_count = || teacher_desk.teacher().lessons().unwrap().len();
     let pick = |seat: &mut Seat| {
         seat.conversation.switch_to(None);
-        assert!(seat.ask("多久更换").dialogue.choices.len() > 1);
-        seat.ask("2").dialogue.answer.unwrap()
+        assert!(seat.ask("多久更换").decision.choices().len() > 1);
+        seat.ask("2").decision.answer().map(str::to_owned).unwrap()
     };
     seat.sit("1001", Audience::Customer);
     let picked = pick(&mut seat);
@@ -127,7 +130,7 @@ fn a_shop_is_no_city_and_a_model_is_no_request_for_a_report() {
 #[test]
 fn the_text_to_send_keeps_the_safety_advice() {
     let turn = Seat::support(None).ask("冒烟了，E70 风机过热");
-    let answer = turn.dialogue.answer.unwrap();
+    let answer = turn.decision.answer().map(str::to_owned).unwrap();
     assert!(answer.starts_with("请立即停止使用。") && answer.ends_with("等它冷却。"), "{answer}");
 }
 
@@ -160,7 +163,7 @@ fn a_hazard_is_told_from_its_denial_and_from_words_that_look_like_it() {
         ("is the fire exit on this floor", false),
         ("can I smoke here", false),
     ] {
-        assert_eq!(seat.ask(message).dialogue.hazard.is_some(), is_hazard, "{message}");
+        assert_eq!(seat.ask(message).decision.hazard.is_some(), is_hazard, "{message}");
     }
 }
 
@@ -168,8 +171,8 @@ fn a_hazard_is_told_from_its_denial_and_from_words_that_look_like_it() {
 fn a_part_of_an_offered_title_gets_its_answer_and_teaches_nothing() {
     let mut seat = Seat::support(None);
 
-    assert!(seat.ask("多久更换").dialogue.choices.iter().any(|title| title.contains("滤网")));
-    assert!(seat.ask("滤网").dialogue.answer.is_some());
+    assert!(seat.ask("多久更换").decision.choices().iter().any(|title| title.contains("滤网")));
+    assert!(seat.ask("滤网").decision.answer().is_some());
     assert_eq!(seat.application.desk().unwrap().teacher().lessons().unwrap(), []);
 }
 

@@ -57,7 +57,7 @@ fn a_question_about_ones_own_figures_is_computed_with_either_engine() {
                 format!("您 {now} 的墨粉剩余：50%。预计约 {} 用完。", month(-3)),
             ),
         ] {
-            assert_eq!(seat.ask(message).dialogue.answer, Some(expected));
+            assert_eq!(seat.ask(message).decision.answer().map(str::to_owned), Some(expected));
         }
         for message in ["墨粉有货吗", "我的墨粉多少钱", "我的墨粉怎么更换"] {
             assert!(!seat.ask(message).reply.contains("50%"), "{message}");

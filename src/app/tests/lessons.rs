@@ -54,7 +54,7 @@ fn lessons_that_differ_in_a_point_are_two_and_no_wording_pushes_out_another() {
     teacher.apply().unwrap();
     for (question, answer) in answers {
         seat.conversation.switch_to(None);
-        assert_eq!(seat.ask(question).dialogue.answer.as_deref(), Some(answer));
+        assert_eq!(seat.ask(question).decision.answer(), Some(answer));
     }
     assert!(seat.ask(&wordings[0]).reply.contains("120"));
 }

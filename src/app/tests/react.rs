@@ -25,21 +25,18 @@ fn a_confident_search_goes_with_the_only_request_and_false_citations_are_dropped
 }
 
 #[test]
-fn an_unsure_search_leaves_no_trace_and_reasoning_goes_back_with_the_models_own() {
+fn a_model_may_search_again_and_its_reasoning_goes_back_with_its_call() {
     let provider = Server::scripted([
         Response::calls("rag_summarize", r#"{"query": "E07"}"#),
-        Response::says("剪断毛发[1]"),
+        Response::says("剪断毛发。"),
     ]);
     let turn = Seat::support(Some(&provider)).ask("它一直叫唤个不停");
     assert_eq!(
         (calls(&turn), turn.reasoning.as_str()),
-        (vec!["rag_summarize".to_owned()], "想一想")
+        (vec!["rag_summarize".to_owned(); 2], "想一想")
     );
     let requests = provider.streamed();
-    assert_eq!(
-        (last_message(&requests[0]), roles(&requests[1])),
-        ("它一直叫唤个不停", "suat".into())
-    );
+    assert_eq!(roles(&requests[1]), "suat");
     assert_eq!(requests[1]["messages"][2]["reasoning_content"], "想一想");
     assert!(last_message(&requests[1]).contains("剪断毛发"));
 }
@@ -81,7 +78,7 @@ fn a_models_report_switches_prompt_and_tools_and_is_laid_out_by_code() {
         Response::calls("fetch_external_data", r#"{"user_id": "user_1001", "month": "2026-01"}"#),
         Response::says("请更换滤网。"),
     ]);
-    let turn = Seat::support(Some(&provider)).ask("给我一月的报告");
+    let turn = Seat::support(Some(&provider)).ask("你好");
     assert_eq!(turn.mode, Mode::Report);
     assert_eq!(
         calls(&turn)[..3],

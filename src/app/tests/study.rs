@@ -43,11 +43,12 @@ fn progress_is_stored_and_then_recommended_from() {
 #[test]
 fn a_model_routes_in_one_call_and_answers_in_a_second() {
     let route = "```json\n{\"intent\": \"search\", \"query\": \"LangGraph 检查点\", \"progress\": {\"RAG\": \"mastered\"}}\n```";
-    let provider = Server::chat([Response::says("用 checkpointer[1]")], Response::completes(route));
+    let provider =
+        Server::chat([Response::says("用检查点保存状态 [1]。")], Response::completes(route));
     let mut desk = tutor(Some(&provider));
     let turn = desk.ask("它怎么存状态");
     assert_eq!(
-        (turn.query.as_deref(), turn.sources[0].passage.file.as_str()),
+        (turn.decision.topic.as_deref(), turn.sources[0].passage.file.as_str()),
         (Some("LangGraph 检查点"), "langgraph-basics.md")
     );
     let [routing, answering] = &provider.received()[..] else { panic!("not two requests") };

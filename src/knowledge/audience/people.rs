@@ -5,7 +5,7 @@ use crate::knowledge::columns::header_name;
 use crate::knowledge::entry::Attribute;
 use crate::knowledge::grid::Row;
 use crate::knowledge::ground::Ground;
-use crate::text::{self, Cues, locale, personal};
+use crate::text::{self, Phrases, locale, personal};
 
 const SAMPLED_ROWS: usize = 200;
 /// A table that lies on its side has a row for each thing that it says of a person.
@@ -163,7 +163,7 @@ impl Table<'_> {
         }
     }
 
-    fn names_any(&self, list: &Cues) -> bool {
+    fn names_any(&self, list: &Phrases) -> bool {
         self.columns.iter().any(|column| !column.name.is_empty() && list.are_in(&column.name))
     }
 

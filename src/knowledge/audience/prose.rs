@@ -72,7 +72,7 @@ fn speakers_in(text: &str, words: &Words) -> Vec<String> {
             return parts.iter().skip(1).flatten().next().map(|name| name.as_str().to_lowercase());
         }
         let label = regex!(r"^\W*([^:]{1,20}):").captures(line)?[1].to_lowercase();
-        let is_role = |list: &text::Cues| {
+        let is_role = |list: &text::Phrases| {
             list.find(&label)
                 .is_some_and(|role| role.start == 0 && text::char_count(&label[role.end..]) <= 8)
         };
@@ -90,7 +90,7 @@ fn speakers_in(text: &str, words: &Words) -> Vec<String> {
 /// Someone speaks twice, and someone else in between. With no times, both sides must be named.
 fn is_dialogue(messages: &[(usize, String)], words: &Words) -> bool {
     let count =
-        |list: &text::Cues| messages.iter().filter(|(_, speaker)| list.are_in(speaker)).count();
+        |list: &text::Phrases| messages.iter().filter(|(_, speaker)| list.are_in(speaker)).count();
     let stamped: Vec<&String> = messages
         .iter()
         .map(|(_, speaker)| speaker)

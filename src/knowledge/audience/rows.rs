@@ -22,7 +22,7 @@ pub fn notice_on(table: &Table, words: &Words) -> Option<String> {
 /// Sets `mark` on each row that a cell, or a title within the table, keeps for staff.
 pub fn mark_rows(table: &mut Table, words: &Words) {
     let width = table.width();
-    let named = |list: &text::Cues| -> Vec<Option<String>> {
+    let named = |list: &text::Phrases| -> Vec<Option<String>> {
         let name_at = |column: usize| {
             let mut top = table
                 .rows
@@ -45,7 +45,7 @@ pub fn mark_rows(table: &mut Table, words: &Words) {
         }
         let mark_in = |column: usize| {
             let cell = row.text(column);
-            let flagged = |name: &Option<String>, list: &text::Cues| {
+            let flagged = |name: &Option<String>, list: &text::Phrases| {
                 name.as_ref()
                     .filter(|_| list.are_in(&text::fold(cell)) || list.are_in(cell))
                     .map(|name| format!("{name}: {cell}"))

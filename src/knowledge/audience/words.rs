@@ -4,50 +4,50 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::settings::resources::Resources;
-use crate::text::Cues;
+use crate::text::Phrases;
 
 const FILE: &str = "config/words/audience.yaml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
-    pub(super) warnings: Cues,
-    pub(super) marks: Cues,
-    pub(super) headings: Cues,
-    pub(super) names: Cues,
-    pub(super) ordinary: Cues,
-    pub(super) notice_padding: Cues,
-    pub(super) whole_file: Cues,
-    pub(super) what_follows: Cues,
-    pub(super) remark_labels: Cues,
-    pub(super) asides: Cues,
-    pub(super) to_customer: Cues,
-    pub(super) mark_columns: Cues,
-    pub(super) public_flags: Cues,
-    pub(super) internal_flags: Cues,
-    pub(super) yes: Cues,
-    pub(super) no: Cues,
+    pub(super) warnings: Phrases,
+    pub(super) marks: Phrases,
+    pub(super) headings: Phrases,
+    pub(super) names: Phrases,
+    pub(super) ordinary: Phrases,
+    pub(super) notice_padding: Phrases,
+    pub(super) whole_file: Phrases,
+    pub(super) what_follows: Phrases,
+    pub(super) remark_labels: Phrases,
+    pub(super) asides: Phrases,
+    pub(super) to_customer: Phrases,
+    pub(super) mark_columns: Phrases,
+    pub(super) public_flags: Phrases,
+    pub(super) internal_flags: Phrases,
+    pub(super) yes: Phrases,
+    pub(super) no: Phrases,
 
-    pub(super) customers: Cues,
-    pub(super) own_details: Cues,
-    pub(super) full_names: Cues,
-    pub(super) possible_names: Cues,
-    pub(super) contact_people: Cues,
-    pub(super) contact_labels: Cues,
-    pub(super) member_numbers: Cues,
-    pub(super) staff_numbers: Cues,
-    pub(super) case_numbers: Cues,
-    pub(super) private_facts: Cues,
-    pub(super) dealings: Cues,
-    pub(super) directory_columns: Cues,
-    pub(super) directory_titles: Cues,
-    pub(super) units: Cues,
-    pub(super) team_mailboxes: Cues,
-    pub(super) states: Cues,
-    pub(super) speakers: Cues,
-    pub(super) messages: Cues,
-    pub(super) agents: Cues,
-    pub(super) roles: Cues,
+    pub(super) customers: Phrases,
+    pub(super) own_details: Phrases,
+    pub(super) full_names: Phrases,
+    pub(super) possible_names: Phrases,
+    pub(super) contact_people: Phrases,
+    pub(super) contact_labels: Phrases,
+    pub(super) member_numbers: Phrases,
+    pub(super) staff_numbers: Phrases,
+    pub(super) case_numbers: Phrases,
+    pub(super) private_facts: Phrases,
+    pub(super) dealings: Phrases,
+    pub(super) directory_columns: Phrases,
+    pub(super) directory_titles: Phrases,
+    pub(super) units: Phrases,
+    pub(super) team_mailboxes: Phrases,
+    pub(super) states: Phrases,
+    pub(super) speakers: Phrases,
+    pub(super) messages: Phrases,
+    pub(super) agents: Phrases,
+    pub(super) roles: Phrases,
     /// Changes whenever a file would be read differently.
     #[serde(skip)]
     pub recipe: String,
@@ -55,7 +55,7 @@ pub struct Words {
 
 impl Words {
     pub fn load(resources: &Resources) -> Result<Self> {
-        let recipe = blake3::hash(resources.text(FILE)?.as_bytes()).to_hex()[..12].to_owned();
+        let recipe = resources.checksum(FILE)?;
         Ok(Self { recipe, ..resources.yaml(FILE)? })
     }
 }

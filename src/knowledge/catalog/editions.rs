@@ -118,7 +118,7 @@ fn edition(
                 .collect()
         });
     // "发票作废流程" is about withdrawing, and is not withdrawn: a mark stands apart, or at the end.
-    let is_marked = |list: &text::Cues| {
+    let is_marked = |list: &text::Phrases| {
         list.find_all(&names).any(|at| {
             let is_word = |c: char| c.is_alphanumeric() && !"已版".contains(c);
             let runs_on = names[at.end..].trim_start().starts_with(char::is_alphabetic);

@@ -12,7 +12,7 @@ mod words;
 pub use build::{Visitor, build, build_public};
 pub use contents::Catalog;
 pub use names::ScopeId;
-pub use reading::Reading;
+pub use reading::ScopeReading;
 pub use words::Words;
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::words::Words;
 use crate::text::{self, words};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
+pub struct ScopeReading {
     /// Those that it names, and of other kinds those that were in use before.
     pub scopes: Vec<ScopeId>,
     pub names_scope: bool,
@@ -19,7 +19,7 @@ pub struct Reading {
 }
 
 impl Catalog {
-    pub fn read(&self, question: &str, in_use: &[String], words: &Words) -> Reading {
+    pub fn read(&self, question: &str, in_use: &[String], words: &Words) -> ScopeReading {
         let mut text = text::normalize(question);
         let unknown = self.take_unknown_model(&mut text, words);
         let lower = text.to_ascii_lowercase();
@@ -62,7 +62,7 @@ impl Catalog {
         if let Some((at, _)) = &year {
             rest.replace_range(at.clone(), "");
         }
-        Reading { scopes, names_scope, unknown, year: year.map(|(_, year)| year), rest }
+        ScopeReading { scopes, names_scope, unknown, year: year.map(|(_, year)| year), rest }
     }
 
     fn take_unknown_model(&self, text: &mut String, words: &Words) -> Option<(String, ScopeId)> {

@@ -101,7 +101,10 @@ impl Job {
             say(content.clone());
         }
         // A chat page shows nothing but the content.
-        let given = turn.cited_sources().filter(|(number, _)| turn.dialogue.given.contains(number));
+        let offered = turn.decision.verdict.offered();
+        let given = turn
+            .cited_sources()
+            .filter(|(_, hit)| offered.iter().all(|entry| entry.passage != hit.passage));
         let cited: String = given
             .map(|(number, hit)| {
                 format!("\n\n[{number}] {}", markdown::escape(&hit.passage.citation()))

@@ -6,73 +6,23 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use super::server::Server;
-use super::tool::{Answered, RemoteTool};
-use crate::agent::model::Request;
-use crate::agent::{ActiveTurn, AnyTool, Handled, Route, Skill, Workspace};
-use crate::llm::Reply;
-use crate::passage::Confidence;
-use crate::text::{locale, markdown};
-use crate::turn::{Intent, Outcome};
+use super::tool::RemoteTool;
+use crate::agent::{ActiveTurn, AnyTool, Installed, Skill, Workspace};
+use crate::text::locale;
 
 pub struct Remote(Vec<Arc<Server>>);
 
 impl Remote {
     /// `None` for an assistant with no servers. None is started yet.
-    pub fn open(workspace: &Workspace) -> Option<Self> {
+    pub fn install(workspace: &Workspace) -> Option<Installed> {
         let servers = workspace.assistant.mcp.iter();
         let servers: Vec<_> = servers
             .map(|(name, config)| Arc::new(Server::new(name, config, &workspace.services)))
             .collect();
-        (!servers.is_empty()).then_some(Self(servers))
-    }
-}
-
-#[async_trait]
-impl Skill for Remote {
-    async fn remote_tools(&self, turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
-        let listings = futures::future::join_all(self.0.iter().map(|server| server.tools())).await;
-        let mut tools: Vec<Box<dyn AnyTool>> = Vec::new();
-        for ((position, server), listing) in (1..).zip(&self.0).zip(listings) {
-            for tool in
-                listing.inspect_err(|error| turn.notify(format!("{error:#}"))).unwrap_or_default()
-            {
-                match server.check_binding(tool) {
-                    Ok(()) => tools.push(Box::new(RemoteTool::new(server, position, tool))),
-                    Err(error) => turn.notify(error.to_string()),
-                }
-            }
-        }
-        tools
+        (!servers.is_empty()).then(|| Installed::new(Self(servers)))
     }
 
-    fn intents(&self) -> Vec<Intent> {
-        Vec::new()
-    }
-
-    /// The provider may have failed after a call that had its effect, which the user must hear of.
-    async fn answer(&self, turn: &mut ActiveTurn<'_>, _: &Route) -> Result<Handled> {
-        if let Some(Answered(tools)) = turn.scratch.remove() {
-            turn.say(&t!("remote.called", tools = markdown::escape(&locale::list(tools))));
-        }
-        Ok(Handled::No)
-    }
-
-    /// If a system answered, it is no failure that the documents could not.
-    async fn after_reply(
-        &self,
-        turn: &mut ActiveTurn<'_>,
-        _: &Request,
-        reply: &Reply,
-    ) -> Result<()> {
-        if turn.scratch.get::<Answered>().is_some() && turn.record.outcome == Outcome::Ok {
-            turn.record.dialogue.failures = 0;
-            turn.record.confidence = turn.record.confidence.and(Some(Confidence::Found));
-            turn.record.dialogue.answer = Some(markdown::to_plain(&reply.text));
-        }
-        Ok(())
-    }
-
-    fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
+    pub fn check(&self, workspace: &Workspace) -> (String, Result<String>) {
         let line = |server: &Arc<Server>| {
             let tools = workspace.services.http.block_on(server.tools())?;
             tools.iter().try_for_each(|tool| server.check_binding(tool))?;
@@ -89,6 +39,27 @@ impl Skill for Remote {
             .map(|line| line.unwrap_or_else(|error| format!("{error:#}")))
             .collect::<Vec<_>>()
             .join("\n");
-        Some(("MCP".to_owned(), if is_well { Ok(text) } else { Err(anyhow::Error::msg(text)) }))
+        ("MCP".to_owned(), if is_well { Ok(text) } else { Err(anyhow::Error::msg(text)) })
+    }
+}
+
+#[async_trait]
+impl Skill for Remote {
+    type Plan = ();
+
+    async fn tools(&self, turn: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        let listings = futures::future::join_all(self.0.iter().map(|server| server.tools())).await;
+        let mut tools: Vec<Box<dyn AnyTool>> = Vec::new();
+        for ((position, server), listing) in (1..).zip(&self.0).zip(listings) {
+            for tool in
+                listing.inspect_err(|error| turn.notify(format!("{error:#}"))).unwrap_or_default()
+            {
+                match server.check_binding(tool) {
+                    Ok(()) => tools.push(Box::new(RemoteTool::new(server, position, tool))),
+                    Err(error) => turn.notify(error.to_string()),
+                }
+            }
+        }
+        tools
     }
 }

@@ -18,10 +18,6 @@ const MAX_DESCRIPTION_CHARS: usize = 1000;
 /// Providers refuse a longer name.
 const MAX_NAME_CHARS: usize = 64;
 
-/// The tools of the desk's systems that have answered in this turn.
-#[derive(Clone, Default)]
-pub struct Answered(pub Vec<String>);
-
 pub struct RemoteTool {
     name: String,
     server: Arc<Server>,
@@ -106,7 +102,7 @@ impl Tool for RemoteTool {
         let mut told = text::printable(text::first_chars(&whole, MAX_RESULT_CHARS)).into_owned();
         told.extend(whole.chars().nth(MAX_RESULT_CHARS).map(|_| t!("remote.cut")));
         ensure!(result.is_error != Some(true), told);
-        turn.scratch.get_or_insert_default::<Answered>().0.push(shown);
+
         Ok(told)
     }
 }

@@ -10,7 +10,6 @@ use super::mastery::Mastery;
 use super::statements::Statement;
 use crate::agent::{ActiveTurn, model};
 use crate::llm::Chat;
-use crate::skills::report::REPORT;
 use crate::text::locale;
 use crate::turn::Intent;
 
@@ -48,8 +47,8 @@ pub async fn read(
     let progress: IndexMap<_, _> = stated
         .filter_map(|(topic, mastery)| Some((curriculum.named(&topic)?.to_owned(), mastery)))
         .collect();
-    let is_usable =
-        !progress.is_empty() || [Intent::SEARCH, Intent::CHAT, RECOMMEND, REPORT].contains(&intent);
+    let is_usable = !progress.is_empty()
+        || [Intent::SEARCH, Intent::CHAT, RECOMMEND, Intent::REPORT].contains(&intent);
     let query = query.filter(|query| !query.trim().is_empty());
     Ok(is_usable.then_some((Statement { intent, progress }, query)))
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::mastery::Mastery;
 use super::progress::Progress;
-use crate::search::Library;
+use crate::index::Library;
 use crate::settings::resources::{self, Resources};
 use crate::text::locale::{self, Localized};
 use crate::text::{self, yaml};
@@ -106,6 +106,15 @@ impl Curriculum {
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.topics.keys()
+    }
+
+    /// With their aliases.
+    pub fn all_names(&self) -> Vec<String> {
+        self.topics
+            .iter()
+            .flat_map(|(name, topic)| topic.aliases.iter().chain([name]))
+            .cloned()
+            .collect()
     }
 
     pub fn prerequisites(&self, name: &str) -> &[String] {

@@ -11,11 +11,12 @@ use serde_json::json;
 
 use super::curriculum::Curriculum;
 use crate::agent::{ActiveTurn, Task, model};
+use crate::index::Request;
 use crate::knowledge::without_number;
+use crate::memory::{Memory, Owner};
 use crate::passage::{Confidence, Passage};
-use crate::search::Request;
 use crate::text::{self, Cues, markdown};
-use crate::turn::{Engine, Event, Intent};
+use crate::turn::{Engine, Intent, Verdict};
 
 pub const QUIZ: Intent = Intent::named("quiz");
 const KEPT: &str = "quiz";
@@ -70,12 +71,12 @@ impl Quiz<'_> {
         self.step(turn).is_some()
     }
 
-    pub async fn answer(&self, turn: &mut ActiveTurn<'_>) -> Result<()> {
+    pub async fn answer(&self, turn: &mut ActiveTurn<'_>) -> Result<Verdict> {
         let state = match self.step(turn).unwrap_or(Step::Begin(String::new())) {
             Step::Stop => {
                 turn.record.engine = Engine::Builtin;
                 turn.say(&t!("quiz.stopped"));
-                return Ok(());
+                return Ok(Verdict::Other);
             }
             Step::Begin(topic) => self.ask(turn, State { topic, ..State::default() }).await?,
             Step::Show(state) => show(turn, state),
@@ -86,7 +87,8 @@ impl Quiz<'_> {
             }
         };
         turn.record.kept.insert(KEPT.to_owned(), json!(state));
-        Ok(())
+        let choices = vec![t!("quiz.choice_knew"), t!("quiz.choice_missed")];
+        Ok(if state.is_shown { Verdict::Ask { choices } } else { Verdict::Other })
     }
 
     fn step(&self, turn: &ActiveTurn) -> Option<Step> {
@@ -108,7 +110,7 @@ impl Quiz<'_> {
     }
 
     async fn ask(&self, turn: &mut ActiveTurn<'_>, state: State) -> Result<State> {
-        let mut verdicts = earlier_verdicts(turn)?;
+        let mut verdicts = turn.with_memory(earlier_verdicts).await?;
         verdicts.extend(state.verdict.clone());
         let passages = self.passages(turn, &state.topic).await?;
         let Some(passage) = choose(passages, &verdicts) else {
@@ -133,7 +135,7 @@ impl Quiz<'_> {
         let files: Vec<String> =
             named.flat_map(|(_, name)| self.curriculum.documents(name)).cloned().collect();
         let topic = topic.to_owned();
-        turn.blocking(move |_, snapshot| {
+        turn.blocking(move |workspace, snapshot| {
             let passages =
                 snapshot.entries_in_force()?.into_iter().map(|found| found.entry.passage);
             let is_wanted = |passage: &Passage| {
@@ -143,7 +145,9 @@ impl Quiz<'_> {
             if !own.is_empty() || topic.is_empty() {
                 return Ok(own);
             }
-            let findings = snapshot.search(&Request { k: Some(8), ..Request::new(&topic) })?;
+            let findings = workspace
+                .searcher
+                .search(snapshot, &Request { k: Some(8), ..Request::new(&topic) })?;
             let is_covered = findings.confidence != Confidence::None;
             Ok(findings
                 .hits
@@ -159,12 +163,11 @@ impl Quiz<'_> {
 fn show(turn: &mut ActiveTurn, state: State) -> State {
     turn.record.engine = Engine::Builtin;
     if let Some(Card { passage, .. }) = &state.card {
-        turn.emit(Event::Searched(Confidence::Found));
         turn.quote(passage);
     }
     let (knew, missed) = (t!("quiz.choice_knew"), t!("quiz.choice_missed"));
     turn.say(&t!("quiz.judge", knew = knew, missed = missed));
-    turn.record.dialogue.choices = vec![knew, missed];
+
     State { is_shown: true, verdict: None, ..state }
 }
 
@@ -218,14 +221,13 @@ async fn written_by_model(turn: &mut ActiveTurn<'_>, passage: &Passage) -> Resul
 }
 
 /// Oldest first, from all the learner's conversations.
-fn earlier_verdicts(turn: &ActiveTurn) -> Result<Vec<(String, bool)>> {
+fn earlier_verdicts(memory: &Memory, owner: &Owner) -> Result<Vec<(String, bool)>> {
     let sql = "SELECT record -> '$.quiz.verdict' FROM turns JOIN conversations ON conversation = conversations.id
                WHERE user = ? AND assistant = ? AND json_valid(record) AND json_type(record, '$.quiz.verdict') = 'array'
                ORDER BY turns.id";
-    let connection = turn.memory().connection();
+    let connection = memory.connection();
     let mut select = connection.prepare(sql)?;
-    let verdicts = select.query_and_then(turn.owner().key(), |row| {
-        Ok(serde_json::from_str(&row.get::<_, String>(0)?)?)
-    })?;
+    let verdicts = select
+        .query_and_then(owner.key(), |row| Ok(serde_json::from_str(&row.get::<_, String>(0)?)?))?;
     verdicts.collect()
 }

@@ -25,7 +25,7 @@ pub async fn write(
         let changed = progress.changed_at.get(name).map(|at| day::local_time(*at).date());
         json!({"name": name, "state": mastery.label(), "changed": changed, "prerequisites": curriculum.prerequisites(name)})
     });
-    let questions = turn.history.turns.iter().filter_map(|earlier| earlier.dialogue.topic.as_ref());
+    let questions = turn.history.turns.iter().filter_map(|earlier| earlier.decision.topic.as_ref());
     let bar = [("██", Mastery::Mastered), ("▒▒", Mastery::Learning), ("░░", Mastery::NotStarted)];
     let values = json!({
         "user": user,

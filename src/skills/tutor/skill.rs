@@ -14,12 +14,14 @@ use super::quiz::{QUIZ, Quiz};
 use super::statements::{Statement, Statements};
 use super::{by_model, report, steps};
 use crate::agent::model::{self, Request};
-use crate::agent::{ActiveTurn, Handled, Reading, Route, Skill, Workspace};
+use crate::agent::{ActiveTurn, Installed, Proposed, Skill, Workspace};
+use crate::answer::Draft;
+use crate::dialogue::{Message, Proposal};
 use crate::memory::{Memory, Owner};
+use crate::net::Failure;
 use crate::settings::Routing;
-use crate::skills::report::REPORT;
-use crate::text::{self, locale, markdown};
-use crate::turn::{Intent, Turn};
+use crate::text::{locale, markdown};
+use crate::turn::{Intent, Reason, Turn};
 
 /// The name under which a turn keeps its changes of progress.
 const CHANGES: &str = "changes";
@@ -33,7 +35,7 @@ pub struct Tutor {
 
 impl Tutor {
     /// `None` for an assistant that tracks no progress.
-    pub fn open(workspace: &Workspace) -> Result<Option<Self>> {
+    pub fn install(workspace: &Workspace) -> Result<Option<Installed>> {
         let (assistant, resources) = (&workspace.assistant, workspace.resources());
         let is_routing = assistant.routing == Routing::Intent;
         if !is_routing && assistant.curriculum.is_none() {
@@ -41,7 +43,12 @@ impl Tutor {
         }
         let curriculum =
             Curriculum::load(resources, assistant.curriculum.as_deref(), &workspace.library)?;
-        Ok(Some(Self { curriculum, statements: Statements::load(resources)?, is_routing }))
+        let intents = [RECOMMEND, UPDATE, UPDATE_RECOMMEND, Intent::REPORT, QUIZ]
+            .into_iter()
+            .filter(|_| is_routing);
+        let subjects = curriculum.all_names();
+        let skill = Self { curriculum, statements: Statements::load(resources)?, is_routing };
+        Ok(Some(Installed::new(skill).with_intents(intents).with_subjects(subjects)))
     }
 
     /// With every topic of the curriculum, in its order.
@@ -67,8 +74,14 @@ impl Tutor {
         Quiz { words: &self.statements.quiz, curriculum: &self.curriculum }
     }
 
-    fn store(&self, turn: &mut ActiveTurn, stated: &IndexMap<String, Mastery>) -> Result<()> {
-        let changes = Progress::store(turn.memory(), turn.owner(), stated)?;
+    async fn store(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        stated: &IndexMap<String, Mastery>,
+    ) -> Result<()> {
+        let states = stated.clone();
+        let changes =
+            turn.with_memory(move |memory, owner| Progress::store(memory, owner, &states)).await?;
         let lines =
             changes.iter().map(|change| format!("\n- {}", markdown::escape(&change.describe())));
         turn.say(&match () {
@@ -100,78 +113,18 @@ impl Tutor {
             ];
             let prompt =
                 turn.resources().prompt(&turn.workspace.assistant.prompts.recommend, &values)?;
-            return model::ask(turn, chat, &Request::new(turn, prompt)?).await.map(drop);
+            match model::ask(turn, chat, &Request::new(turn, prompt)?).await {
+                Ok(_) => return Ok(()),
+                Err(error) => turn.switch_to_builtin(&error.downcast::<Failure>()?),
+            }
         }
         turn.say(&steps::describe(&steps));
         Ok(())
     }
-}
 
-#[async_trait]
-impl Skill for Tutor {
-    fn intents(&self) -> Vec<Intent> {
-        if self.is_routing {
-            vec![RECOMMEND, UPDATE, UPDATE_RECOMMEND, REPORT, QUIZ]
-        } else {
-            Vec::new()
-        }
-    }
-
-    fn subjects_in(&self, folded: &str) -> Vec<String> {
-        let mentions = self.curriculum.mentions(folded).into_iter();
-        mentions.map(|(range, _)| folded[range].to_owned()).collect()
-    }
-
-    fn claim(&self, reading: &Reading) -> Option<Intent> {
-        self.is_routing.then(|| {
-            let Statement { intent, progress } =
-                self.statements.read(&self.curriculum, reading.message, &reading.likeliest);
-            let goes_on = reading.continues_search && progress.is_empty() && intent != RECOMMEND;
-            if goes_on { Intent::SEARCH } else { intent }
-        })
-    }
-
-    async fn listen(&self, turn: &mut ActiveTurn<'_>, route: &mut Route) -> Result<()> {
-        if !self.is_routing {
-            return Ok(());
-        }
-        if self.quiz().takes(turn) {
-            *route = Route::to(QUIZ);
-            return Ok(());
-        }
-        let message = text::fold(&turn.record.question);
-        let mut stated = self.statements.progress_in(&self.curriculum, &message);
-        if let Some(chat) = turn.chat()
-            && let Some((statement, query)) = by_model::read(turn, chat, &self.curriculum).await?
-            && statement.progress.iter().all(|(topic, mastery)| {
-                *mastery != Mastery::Mastered
-                    || !self.statements.rules_out_mastery(&self.curriculum, &message, topic)
-            })
-        {
-            (route.intent, stated) = (statement.intent, statement.progress);
-            query.into_iter().for_each(|query| route.reword(query));
-        }
-        if intents::is_update(&route.intent) { self.store(turn, &stated) } else { Ok(()) }
-    }
-
-    async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled> {
-        if !self.intents().contains(&route.intent) {
-            return Ok(Handled::No);
-        }
-        if route.intent == QUIZ {
-            return self.quiz().answer(turn).await.map(|()| Handled::Yes);
-        }
-        let progress = self.progress(turn.memory(), turn.owner())?;
-        if route.intent == REPORT {
-            report::write(turn, &self.curriculum, &progress).await?;
-        } else {
-            self.recommend(turn, &route.intent, &progress).await?;
-        }
-        Ok(Handled::Yes)
-    }
-
-    /// A topic that has been changed again since stays as it is.
-    fn take_back(&self, memory: &Memory, owner: &Owner, turn: &Turn) -> Result<()> {
+    /// Undoes what a turn stored, because its message is being replaced. A topic
+    /// that has been changed again since stays as it is.
+    pub fn take_back(memory: &Memory, owner: &Owner, turn: &Turn) -> Result<()> {
         let Some(changes) = turn.kept.get(CHANGES) else { return Ok(()) };
         let (changes, progress) =
             (Vec::<Change>::deserialize(changes)?, Progress::load(memory, owner)?);
@@ -183,5 +136,70 @@ impl Skill for Tutor {
             &standing.map(|change| (change.topic, change.from)).collect(),
         )
         .map(drop)
+    }
+}
+
+#[async_trait]
+impl Skill for Tutor {
+    /// The progress that the message states.
+    type Plan = IndexMap<String, Mastery>;
+
+    async fn propose(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        message: &Message,
+    ) -> Result<Option<Proposed<Self::Plan>>> {
+        if !self.is_routing {
+            return Ok(None);
+        }
+        if self.quiz().takes(turn) {
+            return Ok(Some(Proposed::new(QUIZ, None)));
+        }
+        let Statement { intent, progress } =
+            self.statements.read(&self.curriculum, &message.text, &message.likeliest);
+        let goes_on = message.continues_search && progress.is_empty() && intent != RECOMMEND;
+        let mut proposal =
+            Proposal { intent: if goes_on { Intent::SEARCH } else { intent }, question: None };
+        let mut stated = self.statements.progress_in(&self.curriculum, &message.folded);
+        let is_credible = |(topic, mastery): (&String, &Mastery)| {
+            *mastery != Mastery::Mastered
+                || !self.statements.rules_out_mastery(&self.curriculum, &message.folded, topic)
+        };
+        if let Some(chat) = turn.chat()
+            && let Some((statement, question)) =
+                by_model::read(turn, chat, &self.curriculum).await?
+            && statement.progress.iter().all(is_credible)
+        {
+            (proposal, stated) =
+                (Proposal { intent: statement.intent, question }, statement.progress);
+        }
+        Ok(Some(Proposed {
+            plan: intents::is_update(&proposal.intent).then_some(stated),
+            proposal,
+        }))
+    }
+
+    async fn run(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        intent: &Intent,
+        plan: Option<&Self::Plan>,
+    ) -> Result<Draft> {
+        if *intent == QUIZ {
+            return Ok(Draft {
+                verdict: self.quiz().answer(turn).await?,
+                ..Draft::other(Reason::Skill)
+            });
+        }
+        if let Some(stated) = plan {
+            self.store(turn, stated).await?;
+        }
+        let progress = self.curriculum.complete(turn.with_memory(Progress::load).await?);
+        if *intent == Intent::REPORT {
+            report::write(turn, &self.curriculum, &progress).await?;
+        } else {
+            self.recommend(turn, intent, &progress).await?;
+        }
+        Ok(Draft::other(Reason::Skill))
     }
 }

@@ -7,8 +7,9 @@ use super::curriculum::Curriculum;
 use super::mastery::Mastery;
 use super::progress::Progress;
 use crate::agent::ActiveTurn;
+use crate::answer::Searcher;
+use crate::index::{Method, Request, Snapshot};
 use crate::passage::Confidence;
-use crate::search::{Method, Request, Snapshot};
 use crate::text::{self, locale, markdown};
 
 const MAX_STEPS: usize = 3;
@@ -35,8 +36,11 @@ pub async fn next(
         documents: topic.documents.clone(),
     });
     let steps: Vec<Step> = steps.collect();
-    turn.blocking(|_, snapshot| {
-        steps.into_iter().map(|step| step.located_in(&snapshot.public())).collect()
+    turn.blocking(|workspace, snapshot| {
+        steps
+            .into_iter()
+            .map(|step| step.located_in(&snapshot.public(), &workspace.searcher))
+            .collect()
     })
     .await
 }
@@ -51,11 +55,13 @@ pub fn describe(steps: &[Step]) -> String {
 }
 
 impl Step {
-    fn located_in(mut self, snapshot: &Snapshot) -> Result<Self> {
+    fn located_in(mut self, snapshot: &Snapshot, searcher: &Searcher) -> Result<Self> {
         self.documents.retain(|file| snapshot.library.corpus.path.join(file).is_file());
         if self.documents.is_empty() {
-            let findings = snapshot
-                .search(&Request { method: Method::Keyword, ..Request::new(&self.topic) })?;
+            let findings = searcher.search(
+                snapshot,
+                &Request { method: Method::Keyword, ..Request::new(&self.topic) },
+            )?;
             let best = findings.hits.first().filter(|_| findings.confidence != Confidence::None);
             self.documents.extend(best.map(|hit| hit.passage.file.clone()));
         }

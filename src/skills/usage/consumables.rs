@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use serde::Serialize;
 
-use super::item::{self, Item};
+use super::item::Item;
 use super::records::RecordsByMonth;
 use super::rules::{Limit, Rules};
 use super::trend::Series;
@@ -95,10 +95,9 @@ impl Consumable {
             _ if remaining.is_some() || says(&rules.fine_words) => Urgency::Fine,
             _ => Urgency::Unrated,
         };
-        let before =
-            history.get(&month.plus(-1)).map(|(_, record)| item::items(&record.consumables));
-        let (previous, change) = item.compared_with(&before.unwrap_or_default());
-        let Item { name, value, note } = item.clone();
+        let before = history.get(&month.plus(-1)).map(|(_, record)| &*record.consumables);
+        let (previous, change) = item.compared_with(before.unwrap_or_default());
+        let Item { name, value, note, .. } = item.clone();
         Self { name, value, note, previous, change, urgency, runs_out, days_left, percent_left }
     }
 }
@@ -113,7 +112,7 @@ fn affirms(text: &str, word: &str) -> bool {
 }
 
 fn remaining(item: &Item, rules: &Rules) -> Option<Remaining> {
-    let quantity = item.quantity()?;
+    let quantity = item.quantity.as_ref()?;
     if regex!(r"(?i)已使?用|已?消耗|\bused\b").is_match(&format!("{} {}", item.name, item.value))
     {
         let is_share = quantity.unit.starts_with('%');

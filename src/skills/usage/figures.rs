@@ -64,21 +64,18 @@ impl Records {
             }
         };
         let (_, record) = &history[&month];
-        let metrics = item::items(&record.metrics);
-        let before = history
-            .get(&month.plus(-1))
-            .map(|(_, record)| item::items(&record.metrics))
-            .unwrap_or_default();
+        let metrics = &record.metrics;
+        let before =
+            history.get(&month.plus(-1)).map(|(_, record)| &*record.metrics).unwrap_or_default();
         let trend = |item: &Item| {
             Series::of(item, history, month, |record| &record.metrics)?.trend(&item.name)
         };
 
         let assess = |item: Item| (Consumable::assess(&item, history, month, rules), item);
-        let mut consumables: Vec<_> =
-            item::items(&record.consumables).into_iter().map(assess).collect();
+        let mut consumables: Vec<_> = record.consumables.iter().cloned().map(assess).collect();
         consumables.sort_by_key(|(part, _)| (part.urgency, part.standing()));
 
-        let home = pieces(&record.features, &['|', '｜', '\n']);
+        let home = record.features.to_vec();
         let problems: Vec<Concern> =
             metrics.iter().filter_map(|item| first_concern(&rules.problems, item, rules)).collect();
         let undue = consumables.iter().filter(|(part, _)| part.urgency > Urgency::Soon);
@@ -88,7 +85,7 @@ impl Records {
             month,
             missing_month: (month != wanted).then_some(wanted),
             is_packed: self.is_packed,
-            metrics: metrics.iter().map(|item| Metric::new(item, &before)).collect(),
+            metrics: metrics.iter().map(|item| Metric::new(item, before)).collect(),
             trends: metrics.iter().filter_map(trend).collect(),
             life_trends: consumables
                 .iter()
@@ -97,7 +94,7 @@ impl Records {
                         .trend(&item.name)
                 })
                 .collect(),
-            comparison: pieces(&record.comparison, &['\n']),
+            comparison: record.comparison.to_vec(),
             problems: problems.iter().cloned().chain(faulty).map(|fault| fault.subject).collect(),
             concerns: concerns(problems, &consumables, &home, rules),
             consumables: consumables.into_iter().map(|(part, _)| part).collect(),
@@ -144,18 +141,10 @@ fn first_concern(among: &[Rule], item: &Item, rules: &Rules) -> Option<Concern> 
     among.iter().find_map(|rule| rule.concern_in(item, rules))
 }
 
-fn pieces(cell: &str, separators: &[char]) -> Vec<String> {
-    cell.split(separators)
-        .map(str::trim)
-        .filter(|piece| !piece.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
-
 impl Metric {
     fn new(item: &Item, month_before: &[Item]) -> Self {
         let (previous, change) = item.compared_with(month_before);
-        let Item { name, value, note } = item.clone();
+        let Item { name, value, note, .. } = item.clone();
         Self { name, value, note, previous, change }
     }
 }

@@ -9,6 +9,8 @@ pub struct Item {
     pub value: String,
     /// What followed the value in brackets.
     pub note: String,
+    /// `None` if the value is not one number.
+    pub quantity: Option<Quantity>,
 }
 
 /// A value that holds exactly one number.
@@ -29,6 +31,26 @@ pub fn items(cell: &str) -> Vec<Item> {
 }
 
 impl Item {
+    pub fn new(name: &str, value: &str, note: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            value: value.to_owned(),
+            note: note.to_owned(),
+            quantity: Quantity::parse(value),
+        }
+    }
+
+    pub fn of_figure(name: &str, number: f64, unit: &str, note: String) -> Self {
+        let quantity =
+            Quantity { prefix: String::new(), number: round(number), unit: unit.to_owned() };
+        Self {
+            name: name.to_owned(),
+            value: format!("{}{unit}", quantity.number),
+            note,
+            quantity: Some(quantity),
+        }
+    }
+
     fn parse(entry: &str) -> Self {
         let (main, note) = match regex!(r"^(.+?)\s*[（(]([^（()）]*)[）)]$")
             .captures(entry)
@@ -38,36 +60,14 @@ impl Item {
             None => (entry, ""),
         };
         let (name, value) = main.split_once([':', '：']).unwrap_or((main, ""));
-        Self { name: name.trim().to_owned(), value: value.trim().to_owned(), note: note.to_owned() }
-    }
-
-    pub fn quantity(&self) -> Option<Quantity> {
-        // Only full-width ASCII is narrowed: NFKC would also put a digit into ㎡.
-        let narrow =
-            |c: char| if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
-        let value: String = self.value.chars().map(narrow).collect();
-        let pattern = regex!(concat!(
-            r"^([^0-9]*?)\s*(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)\s*",
-            // Units such as m3 and L/100km have digits of their own.
-            r"((?:[^0-9]|[A-Za-z\p{Han}]/10+[^0-9]|(?i:m|co)[23])*)$",
-        ));
-        let (_, [prefix, number, unit]) = pattern.captures(&value)?.extract();
-        Some(Quantity {
-            prefix: prefix.to_owned(),
-            number: number
-                .replace(',', "")
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())?,
-            unit: unit.to_owned(),
-        })
+        Self::new(name.trim(), value.trim(), note)
     }
 
     /// Its value among another month's entries, and its change since.
     pub fn compared_with(&self, earlier: &[Self]) -> (Option<String>, Option<String>) {
         let same = earlier.iter().find(|other| other.name == self.name);
-        let pair = self.quantity().zip(same.and_then(Self::quantity));
-        (same.map(|item| item.value.clone()), pair.and_then(|(now, then)| now.change_from(&then)))
+        let pair = self.quantity.as_ref().zip(same.and_then(|same| same.quantity.as_ref()));
+        (same.map(|item| item.value.clone()), pair.and_then(|(now, then)| now.change_from(then)))
     }
 
     /// The entry in one piece, for a sentence.
@@ -88,6 +88,28 @@ impl Item {
 }
 
 impl Quantity {
+    fn parse(value: &str) -> Option<Self> {
+        // Only full-width ASCII is narrowed: NFKC would also put a digit into ㎡.
+        let narrow =
+            |c: char| if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
+        let value: String = value.chars().map(narrow).collect();
+        let pattern = regex!(concat!(
+            r"^([^0-9]*?)\s*(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)\s*",
+            // Units such as m3 and L/100km have digits of their own.
+            r"((?:[^0-9]|[A-Za-z\p{Han}]/10+[^0-9]|(?i:m|co)[23])*)$",
+        ));
+        let (_, [prefix, number, unit]) = pattern.captures(&value)?.extract();
+        Some(Self {
+            prefix: prefix.to_owned(),
+            number: number
+                .replace(',', "")
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())?,
+            unit: unit.to_owned(),
+        })
+    }
+
     pub fn compares_with(&self, other: &Self) -> bool {
         (&self.prefix, &self.unit) == (&other.prefix, &other.unit)
     }
@@ -110,6 +132,10 @@ impl Quantity {
 
 /// A number without the noise of binary arithmetic.
 pub fn rounded(number: f64) -> String {
+    round(number).to_string()
+}
+
+fn round(number: f64) -> f64 {
     let scale = if number.abs() < 1.0 { 1e4 } else { 1e2 };
-    ((number * scale).round() / scale + 0.0).to_string()
+    (number * scale).round() / scale + 0.0
 }

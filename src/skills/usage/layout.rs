@@ -20,8 +20,6 @@ pub struct Layout {
 impl Layout {
     pub fn new(resources: &Resources, title: &str, figures: &Figures, turn: &Turn) -> Result<Self> {
         let mut values = serde_json::to_value(figures)?;
-        // The name that templates for the packed form know them by.
-        values["cleaning"] = values["metrics"].clone();
         values["title"] = json!(title);
         values["engine"] = json!(turn.engine);
         values["sources"] = turn.sources.iter().map(|hit| template::source(&hit.passage)).collect();

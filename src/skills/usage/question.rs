@@ -4,7 +4,6 @@ use anyhow::Result;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::item;
 use super::records::RecordsByMonth;
 use crate::settings::resources::Resources;
 use crate::text::month::Month;
@@ -96,8 +95,8 @@ impl Words {
         let kinds = if self.asks_price.are_in(folded) { 1 } else { 2 };
         let cells = (history.values().rev())
             .flat_map(|(_, record)| [&record.metrics, &record.consumables].into_iter().take(kinds));
-        let items = cells.flat_map(|cell| item::items(cell)).filter(|item| !item.value.is_empty());
-        let names: IndexSet<String> = items.map(|item| item.name).collect();
+        let items = cells.flatten().filter(|item| !item.value.is_empty());
+        let names: IndexSet<String> = items.map(|item| item.name.clone()).collect();
         let share = |name: &String| {
             let own = self.generic.replace(&text::fold(name), " ");
             let units: Vec<&str> =

@@ -85,12 +85,12 @@ impl Teller<'_> {
     fn gathered(&self, name: &str, period: Period) -> Result<(String, Option<Quantity>), Period> {
         let months = self.months(name, Some(period));
         let (_, last) = months.last().ok_or(period)?;
-        let Some(latest) = last.quantity().filter(|_| months.len() > 1) else {
-            return Ok((last.noted_value(), last.quantity()));
+        let Some(latest) = last.quantity.clone().filter(|_| months.len() > 1) else {
+            return Ok((last.noted_value(), last.quantity.clone()));
         };
         let alike = months
             .iter()
-            .filter_map(|(_, item)| item.quantity())
+            .filter_map(|(_, item)| item.quantity.clone())
             .filter(|own| own.compares_with(&latest));
         let numbers: Vec<f64> = alike.map(|quantity| quantity.number).collect();
         let gather = self.rules.gather_for(name, &format!("{}{}", latest.prefix, latest.unit));
@@ -109,7 +109,7 @@ impl Teller<'_> {
     fn outlook(&self, item: &Item, month: Month) -> String {
         let is_latest =
             self.months(&item.name, None).last().is_some_and(|(latest, _)| *latest == month);
-        if !is_latest || !item::items(&self.history[&month].1.consumables).contains(item) {
+        if !is_latest || !self.history[&month].1.consumables.contains(item) {
             return String::new();
         }
         let part = Consumable::assess(item, self.history, month, self.rules);
@@ -126,10 +126,17 @@ impl Teller<'_> {
             Some(period) => self.history.range(period.first..=period.last),
             None => self.history.range(..=self.current),
         };
-        let named = |cell: &str| item::items(cell).into_iter().find(|item| item.name == name);
         months
             .filter_map(|(month, (_, record))| {
-                Some((*month, named(&record.metrics).or_else(|| named(&record.consumables))?))
+                Some((
+                    *month,
+                    record
+                        .metrics
+                        .iter()
+                        .chain(&record.consumables)
+                        .find(|item| item.name == name)?
+                        .clone(),
+                ))
             })
             .collect()
     }

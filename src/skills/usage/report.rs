@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::audit;
 use super::figures::Figures;
 use super::layout::Layout;
 use super::rules::Rules;
-use super::tools::Fetched;
+
 use crate::agent::{ActiveTurn, search};
 use crate::files;
+use crate::index::Request;
 use crate::passage::{self, Passage};
-use crate::search::Request;
-use crate::text::month::Month;
+
 use crate::text::{self, locale, markdown};
 use crate::turn::{Document, Event, Outcome};
 
-#[derive(Clone)]
-pub struct Draft {
+pub struct Report {
     figures: Arc<Figures>,
     /// What a chat model needs to write the advice.
     pub brief: String,
@@ -26,15 +25,13 @@ pub struct Draft {
     advice: Vec<(String, Option<Passage>)>,
 }
 
-impl Draft {
+impl Report {
     /// Looks up each of the user's problems, and readies the report's head to lead the advice.
-    pub async fn prepare(turn: &mut ActiveTurn<'_>, rules: &Rules) -> Result<Self> {
-        let fetched = fetched(turn);
-        let named =
-            Month::mentioned_in(&turn.record.question, Month::of(turn.today)).ok().flatten();
-        let wanted = fetched.iter().find(|figures| Some(figures.month) == named);
-        let figures = (wanted.or(fetched.first()).cloned())
-            .context("a record is fetched before a report is prepared")?;
+    pub async fn prepare(
+        turn: &mut ActiveTurn<'_>,
+        figures: Arc<Figures>,
+        rules: &Rules,
+    ) -> Result<Self> {
         let mut advice: Vec<(Vec<&str>, Option<Passage>)> = Vec::new();
         for concern in &figures.concerns {
             let source = search::run(turn, Request::new(&concern.query), rules.advice_confidence)
@@ -56,7 +53,7 @@ impl Draft {
             ),
             ("context", passages.collect::<Vec<_>>().join("\n\n")),
         ];
-        let draft = Self {
+        let report = Self {
             figures: figures.clone(),
             brief: turn.resources().prompt("prompts/report_brief.txt", &values)?,
             advice: advice
@@ -68,7 +65,7 @@ impl Draft {
         if !turn.record.reply.contains(&head) {
             turn.preface = head;
         }
-        Ok(draft)
+        Ok(report)
     }
 
     /// The built-in engine's advice, in the documents' words.
@@ -94,7 +91,7 @@ impl Draft {
     /// Checks the advice, which has been shown, and completes the report around it.
     pub fn finish(&self, turn: &mut ActiveTurn, advice: &str) -> Result<()> {
         let figures = &self.figures;
-        let mut evidence = serde_json::to_string(fetched(turn).as_slice())?;
+        let mut evidence = serde_json::to_string(figures)?;
         for (number, hit) in (1..).zip(&turn.record.sources) {
             evidence.extend(
                 advice.contains(&format!("[{number}]")).then(|| format!("\n{}", hit.passage.text)),
@@ -134,10 +131,6 @@ impl Draft {
             Some(Document { file_name: file_name(turn, figures), markdown, charts });
         Ok(())
     }
-}
-
-fn fetched(turn: &ActiveTurn) -> Vec<Arc<Figures>> {
-    turn.scratch.get::<Fetched>().cloned().unwrap_or_default().0
 }
 
 fn layout(turn: &ActiveTurn, figures: &Figures) -> Result<Layout> {

@@ -8,20 +8,22 @@ use super::item::Item;
 use crate::passage::Confidence;
 use crate::settings::Assistant;
 use crate::settings::resources::Resources;
-use crate::text::{self, Cues};
+use crate::text::{self, Phrases};
+
+const FILE: &str = "config/records.yaml";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub columns: ColumnNames,
-    pub user_words: Cues,
-    pub month_words: Cues,
-    pub event_words: Cues,
-    pub ignored_words: Cues,
-    pub life_words: Cues,
+    pub user_words: Phrases,
+    pub month_words: Phrases,
+    pub event_words: Phrases,
+    pub ignored_words: Phrases,
+    pub life_words: Phrases,
     gather: Vec<GatherRule>,
     usual_gather: Vec<GatherRule>,
-    pub part_endings: Cues,
+    pub part_endings: Phrases,
     pub replace_now: Limit,
     pub replace_soon: Limit,
     pub fine_words: Vec<String>,
@@ -79,7 +81,7 @@ pub struct Rule {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GatherRule {
-    words: Cues,
+    words: Phrases,
     by: Gather,
 }
 
@@ -94,13 +96,10 @@ pub struct Concern {
 impl Rules {
     pub fn load(resources: &Resources, assistant: &Assistant) -> Result<Self> {
         let own = assistant.report.rules.as_ref().map(serde_json::to_string).transpose()?;
-        let stands_alone = own.is_some() || assistant.is_folder || assistant.records.is_some();
-        let files = ["config/records.yaml", "config/report.yaml"];
-        let files = &files[..if stands_alone { 1 } else { 2 }];
-        let general = resources.yaml_layers(files, None)?;
+        let general = resources.yaml(FILE)?;
         own.map_or(Ok(general), |own| {
             resources
-                .yaml_layers(files, Some(own))
+                .yaml_under(FILE, Some(&own))
                 .map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
                 .with_context(|| t!("records.bad_rules"))
         })
@@ -117,7 +116,7 @@ impl Rules {
 
 impl Rule {
     pub fn concern_in(&self, item: &Item, rules: &Rules) -> Option<Concern> {
-        let number = item.quantity().map(|quantity| quantity.number);
+        let number = item.quantity.as_ref().map(|quantity| quantity.number);
         let applies =
             self.names.iter().any(|name| text::fold(&item.name).contains(&text::fold(name)))
                 && !self

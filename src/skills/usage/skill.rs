@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::json;
@@ -10,22 +10,21 @@ use serde_json::json;
 use super::overview::Overview;
 use super::question::Words;
 use super::reply::Teller;
-use super::report::Draft;
+use super::report::Report;
 use super::source::Source;
-use super::tools::{EnterReportMode, FETCH_RECORD, FetchRecord, Fetched};
+use super::tools::{self, EnterReportMode, FETCH_RECORD, FetchRecord};
 use crate::agent::model::{self, Request};
 use crate::agent::{
-    ActiveTurn, AnyTool, GetCurrentMonth, GetUserId, Handled, Reading, Route, Skill, Tool,
-    Workspace, tool,
+    ActiveTurn, AnyTool, GetCurrentMonth, GetUserId, Installed, Proposed, Skill, Tool, Workspace,
+    tool,
 };
-use crate::llm::{Message, Reply};
+use crate::answer::Draft;
+use crate::dialogue::Message;
 use crate::net::Failure;
 use crate::settings::Routing;
-
-use crate::skills::report::REPORT;
 use crate::text::month::Month;
-use crate::text::{self, day, markdown};
-use crate::turn::{Engine, Intent, Mode};
+use crate::text::{self, day};
+use crate::turn::{Claim, Engine, Intent, Mode, Reason, Support, Verdict};
 use crate::user::UserId;
 
 const FIGURES: Intent = Intent::named("figures");
@@ -37,27 +36,33 @@ pub struct Usage {
     source: Arc<Source>,
     words: Words,
     writes_reports: bool,
-    /// Whether a chat model has the tools to make a report. If not, code makes it.
-    has_tools: bool,
+
     has_examples: bool,
 }
 
 /// The answer to a question about the user's own figures.
-#[derive(Clone)]
-struct Told(String);
+pub struct Told {
+    /// Of the figures that were asked for.
+    names: Vec<String>,
+    words: String,
+}
 
 impl Usage {
-    pub fn open(workspace: &Workspace) -> Result<Self> {
+    pub fn install(workspace: &Workspace) -> Result<Installed> {
         let (assistant, settings) = (&workspace.assistant, &workspace.services.settings);
-        let has_tools = assistant.has(FETCH_RECORD) && assistant.has(EnterReportMode.name());
-        let own = settings.records.as_ref().or(assistant.records.as_ref());
-        Ok(Self {
-            source: Arc::new(Source::new(workspace, settings.records_of(assistant))?),
+        let (tools, records) =
+            ([FETCH_RECORD, EnterReportMode.name()], settings.records_of(assistant));
+        let has_records = records.is_some() || tools.iter().all(|tool| assistant.has(tool));
+        let writes_reports = has_records && assistant.routing == Routing::React;
+        let skill = Self {
+            source: Arc::new(Source::new(workspace, records)?),
             words: Words::load(workspace.resources())?,
-            writes_reports: (has_tools || own.is_some()) && assistant.routing == Routing::React,
-            has_tools,
+            writes_reports,
             has_examples: assistant.intents.is_some(),
-        })
+        };
+        Ok(Installed::new(skill)
+            .with_intents(writes_reports.then_some(Intent::REPORT))
+            .with_tools(&tools))
     }
 
     /// Those whom a report can be written for, and a message for each row that was left out.
@@ -96,127 +101,56 @@ impl Usage {
         let Some(question) = self.words.read(&message, history, earlier, current)? else {
             return Ok(None);
         };
-        turn.record.kept.insert(TOLD.to_owned(), json!(question.names));
-        Ok(Some(Told(Teller { history, rules: &self.source.rules, current }.tell(&question))))
+        let words = Teller { history, rules: &self.source.rules, current }.tell(&question);
+        Ok(Some(Told { names: question.names, words }))
     }
 
-    /// Runs the known flow directly, with one model request at most.
+    /// Runs the steps that a chat model has not, with one more request at most.
     async fn write_report(&self, turn: &mut ActiveTurn<'_>) -> Result<()> {
-        let month = Month::mentioned_in(&turn.record.question, Month::of(turn.today))?;
-        let mut wanted = None;
-        if turn.scratch.get::<Fetched>().is_none() {
-            let user = tool::call(turn, &GetUserId, json!({})).await?;
-            let current = tool::call(turn, &GetCurrentMonth, json!({})).await?;
-            wanted = Some(json!({"user_id": user, "month": month.unwrap_or(current)}));
+        let (current, user) = (Month::of(turn.today), &turn.owner().user);
+        let fetched: Vec<Month> = tools::fetched_months(turn.record).collect();
+        let month = Month::mentioned_in(&turn.record.question, current)?
+            .or(fetched.first().copied())
+            .unwrap_or(current);
+        if fetched.is_empty() {
+            tool::call(turn, &GetUserId, json!({})).await?;
+            tool::call(turn, &GetCurrentMonth, json!({})).await?;
         }
         if turn.record.mode != Mode::Report {
             tool::call(turn, &EnterReportMode, json!({})).await?;
         }
-        if let Some(arguments) = wanted {
-            tool::call(turn, &FetchRecord(self.source.clone()), arguments).await?;
-        }
-        let draft = Draft::prepare(turn, &self.source.rules).await?;
-        if let Some(chat) = turn.chat().filter(|_| draft.needs_advice()) {
+        let figures = match fetched.contains(&month) {
+            true => Arc::new(self.source.read(turn).await?.figures(
+                user,
+                month,
+                current,
+                &self.source.rules,
+            )?),
+            false => {
+                tool::call(
+                    turn,
+                    &FetchRecord(self.source.clone()),
+                    json!({"user_id": user, "month": month}),
+                )
+                .await?
+            }
+        };
+        let report = Report::prepare(turn, figures, &self.source.rules).await?;
+        if let Some(chat) = turn.chat().filter(|_| report.needs_advice()) {
             // A report stands alone, and says the same whatever was discussed before.
             turn.history.forget();
-            match model::ask(turn, chat, &Request::new(turn, draft.brief.clone())?).await {
-                Ok(reply) => return draft.finish(turn, &reply.text),
+            match model::ask(turn, chat, &Request::new(turn, report.brief.clone())?).await {
+                Ok(reply) => return report.finish(turn, &reply.text),
                 Err(error) => turn.switch_to_builtin(&error.downcast::<Failure>()?),
             }
         }
         turn.record.engine = Engine::Builtin;
-        let advice = draft.quote_advice(turn);
+        let advice = report.quote_advice(turn);
         turn.say(&advice);
-        draft.finish(turn, &advice)
-    }
-}
-
-#[async_trait]
-impl Skill for Usage {
-    fn tools(&self) -> Vec<Box<dyn AnyTool>> {
-        vec![Box::new(FetchRecord(self.source.clone())), Box::new(EnterReportMode)]
+        report.finish(turn, &advice)
     }
 
-    fn intents(&self) -> Vec<Intent> {
-        Vec::from_iter(self.writes_reports.then_some(REPORT))
-    }
-
-    fn claim(&self, reading: &Reading) -> Option<Intent> {
-        let month = Month::mentioned_in(reading.message, Month::of(reading.today));
-        let is_unclaimed = [Intent::SEARCH, Intent::CHAT].contains(&reading.likeliest);
-        let varies = reading.may_vary(&REPORT) && matches!(month, Ok(Some(_))) && is_unclaimed;
-        let is_asked = || {
-            self.writes_reports
-                && !self.has_examples
-                && self.words.asks_for_report.are_in(&text::fold(reading.message))
-        };
-        (varies || is_asked()).then_some(REPORT)
-    }
-
-    async fn listen(&self, turn: &mut ActiveTurn<'_>, route: &mut Route) -> Result<()> {
-        let wants_whole = self.words.asks_for_report.are_in(&text::fold(&turn.record.question));
-        if self.writes_reports
-            && !wants_whole
-            && turn.record.dialogue.hazard.is_none()
-            && let Some(told) = self.own_figures(turn).await?
-        {
-            turn.scratch.insert(told);
-            *route = Route::to(FIGURES);
-        }
-        Ok(())
-    }
-
-    fn needs_no_tools_for(&self, intent: &Intent) -> bool {
-        *intent == FIGURES || *intent == REPORT && self.writes_reports && !self.has_tools
-    }
-
-    async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled> {
-        if route.intent == FIGURES {
-            let Told(words) =
-                turn.scratch.remove().context("the figures were worked out in routing")?;
-            turn.say(&markdown::escape_lines(&words));
-            (turn.record.dialogue.answer, turn.record.engine) = (Some(words), Engine::Builtin);
-            return Ok(Handled::Yes);
-        }
-        if route.intent != REPORT || !self.writes_reports {
-            return Ok(Handled::No);
-        }
-        self.write_report(turn).await.map(|()| Handled::Yes)
-    }
-
-    async fn before_request(&self, turn: &mut ActiveTurn<'_>, request: &mut Request) -> Result<()> {
-        if turn.record.mode != Mode::Report {
-            return Ok(());
-        }
-        if turn.scratch.get::<Fetched>().is_some() && turn.scratch.get::<Draft>().is_none() {
-            let draft = Draft::prepare(turn, &self.source.rules).await?;
-            if let Some(Message::ToolResult { text, .. }) = request.messages.last_mut() {
-                *text += &format!("\n\n{}", draft.brief);
-            }
-            turn.scratch.insert(draft);
-        }
-        // Advice written before the record was even asked for could only be invented.
-        request.is_shown = turn.record.tool_calls.iter().any(|call| call.name == FETCH_RECORD);
-        Ok(())
-    }
-
-    async fn after_reply(
-        &self,
-        turn: &mut ActiveTurn<'_>,
-        request: &Request,
-        reply: &Reply,
-    ) -> Result<()> {
-        match turn.scratch.remove::<Draft>() {
-            Some(draft) => draft.finish(turn, &reply.text),
-            None if turn.record.mode == Mode::Report && !request.is_shown => {
-                ensure!(self.writes_reports, t!("turn.unable", intent = REPORT.label()));
-                self.write_report(turn).await
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
+    pub fn check(&self, workspace: &Workspace) -> Option<(String, Result<String>)> {
         let count = || {
             let (records, _) = self.source.current(workspace)?;
             ensure!(records.problems.is_empty(), records.problems.join("\n"));
@@ -225,5 +159,53 @@ impl Skill for Usage {
         };
         (self.writes_reports || workspace.assistant.has(FETCH_RECORD))
             .then(|| (t!("doctor.records"), count()))
+    }
+}
+
+#[async_trait]
+impl Skill for Usage {
+    type Plan = Told;
+
+    async fn propose(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        message: &Message,
+    ) -> Result<Option<Proposed<Told>>> {
+        if !self.writes_reports {
+            return Ok(None);
+        }
+        let wants_whole = self.words.asks_for_report.are_in(&message.folded);
+        if !wants_whole && let Some(told) = self.own_figures(turn).await? {
+            return Ok(Some(Proposed::new(FIGURES, Some(told))));
+        }
+        let names_month =
+            matches!(Month::mentioned_in(&message.text, Month::of(turn.today)), Ok(Some(_)));
+        let is_unclaimed = [Intent::SEARCH, Intent::CHAT].contains(&message.likeliest);
+        let varies = message.may_vary(&Intent::REPORT) && names_month && is_unclaimed;
+        Ok((varies || wants_whole && !self.has_examples)
+            .then(|| Proposed::new(Intent::REPORT, None)))
+    }
+
+    async fn run(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        _: &Intent,
+        plan: Option<&Told>,
+    ) -> Result<Draft> {
+        let Some(Told { names, words }) = plan else {
+            return self.write_report(turn).await.map(|()| Draft::other(Reason::Skill));
+        };
+        let verdict = Verdict::answer(vec![Claim::new(
+            words.clone(),
+            Support::Tool(FETCH_RECORD.to_owned()),
+        )]);
+        turn.record.kept.insert(TOLD.to_owned(), json!(names));
+        turn.record.engine = Engine::Builtin;
+        turn.say_verdict(&verdict, false);
+        Ok(Draft { verdict, ..Draft::other(Reason::OwnFigures) })
+    }
+
+    async fn tools(&self, _: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        vec![Box::new(FetchRecord(self.source.clone())), Box::new(EnterReportMode)]
     }
 }

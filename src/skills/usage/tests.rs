@@ -256,7 +256,7 @@ fn days_are_gathered_by_a_stated_rule_and_private_columns_are_left_out() {
     let records = read(DAILY).unwrap();
     let (_, march) = &records.by_user[&"7".parse().unwrap()][&month("2025-03")];
     assert_eq!(
-        [&*march.features, &*march.metrics, &*march.consumables],
+        [march.features.join("\n") + "\n", lines(&march.metrics), lines(&march.consumables)],
         [
             "等级:银卡\n",
             "借阅:1203册(2 天的合计)\n准时率:85%(2 天的平均)\n",
@@ -302,11 +302,18 @@ fn a_bad_figure_or_day_names_its_line_and_an_ambiguous_column_its_name() {
     }
 }
 
+fn lines(items: &[super::item::Item]) -> String {
+    let line = |item: &super::item::Item| {
+        format!("{}:{}({})\n", item.name, item.value, item.note).replace("()", "")
+    };
+    items.iter().map(line).collect()
+}
+
 fn entries_of(table: &str) -> String {
     let records = read(table).unwrap();
     assert_eq!(records.problems, [""; 0], "{table}");
     let months = records.by_user.values().flatten();
-    months.map(|(month, (_, record))| format!("{month} {}", record.metrics)).collect()
+    months.map(|(month, (_, record))| format!("{month} {}", lines(&record.metrics))).collect()
 }
 
 #[test]

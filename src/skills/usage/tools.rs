@@ -11,14 +11,10 @@ use super::figures::Figures;
 use super::source::Source;
 use crate::agent::{ActiveTurn, NoArguments, Tool};
 use crate::text::month::Month;
-use crate::turn::{Event, Mode};
+use crate::turn::{Event, Mode, Turn};
 use crate::user::UserId;
 
 pub const FETCH_RECORD: &str = "fetch_external_data";
-
-/// The records fetched in this turn. A model may fetch a second month to compare with.
-#[derive(Clone, Default)]
-pub struct Fetched(pub Vec<Arc<Figures>>);
 
 /// The current user's record, and nobody else's.
 pub struct FetchRecord(pub Arc<Source>);
@@ -45,7 +41,7 @@ impl Tool for FetchRecord {
         let (records, month) = (self.0.read(turn).await?, arguments.month.parse()?);
         let figures =
             Arc::new(records.figures(user, month, Month::of(turn.today), &self.0.rules)?);
-        turn.scratch.get_or_insert_default::<Fetched>().0.push(figures.clone());
+        turn.is_handed_over = turn.record.mode == Mode::Report;
         Ok(figures)
     }
 
@@ -67,6 +63,15 @@ impl Tool for EnterReportMode {
 
     async fn run(&self, turn: &mut ActiveTurn<'_>, _: NoArguments) -> Result<String> {
         turn.emit(Event::ModeChanged(Mode::Report));
+        turn.is_handed_over = fetched_months(turn.record).next().is_some();
         Ok(t!("tool.report_mode"))
     }
+}
+
+/// The months whose records this turn has fetched.
+pub fn fetched_months(turn: &Turn) -> impl Iterator<Item = Month> {
+    let succeeded = turn.tool_calls.iter().filter(|call| {
+        call.name == FETCH_RECORD && call.outcome.as_ref().is_some_and(|outcome| outcome.ok)
+    });
+    succeeded.filter_map(|call| call.arguments["month"].as_str()?.parse().ok())
 }

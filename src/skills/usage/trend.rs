@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::item::{self, Item, Quantity};
+use super::item::{self, Item};
 use super::records::{Record, RecordsByMonth};
 use crate::text::month::Month;
 use crate::turn::Chart;
@@ -36,20 +36,20 @@ impl Series {
         item: &Item,
         history: &RecordsByMonth,
         month: Month,
-        cell: fn(&Record) -> &str,
+        cell: fn(&Record) -> &[Item],
     ) -> Option<Self> {
-        let latest = item.quantity()?;
+        let latest = item.quantity.as_ref()?;
         let value_in = |record: &Record| {
-            let same =
-                item::items(cell(record)).into_iter().find(|other| other.name == item.name)?;
-            same.quantity()
-                .filter(|quantity| quantity.compares_with(&latest))
-                .map(|Quantity { number, .. }| number)
+            let same = cell(record).iter().find(|other| other.name == item.name)?;
+            same.quantity
+                .as_ref()
+                .filter(|quantity| quantity.compares_with(latest))
+                .map(|quantity| quantity.number)
         };
         let months = history.range(month.plus(1 - MONTHS_SHOWN)..=month);
         let points =
             months.filter_map(|(month, (_, record))| Some((*month, value_in(record)?))).collect();
-        Some(Self { points, unit: latest.unit })
+        Some(Self { points, unit: latest.unit.clone() })
     }
 
     pub fn trend(&self, name: &str) -> Option<Trend> {

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::open_meteo::Forecast;
 use crate::agent::{ActiveTurn, search};
+use crate::index::Request;
 use crate::passage::Confidence;
-use crate::search::Request;
 use crate::settings::Climate;
 use crate::text::{locale, markdown};
 

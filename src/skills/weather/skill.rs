@@ -8,10 +8,12 @@ use super::city::Cities;
 use super::home::set_home_city;
 use super::reply;
 use super::tools::{GetUserLocation, GetWeather};
-use crate::agent::{ActiveTurn, AnyTool, Handled, Reading, Route, Skill, Tool, Workspace, tool};
+use crate::agent::{ActiveTurn, AnyTool, Installed, Proposed, Skill, Tool, Workspace, tool};
+use crate::answer::Draft;
+use crate::dialogue::Message;
 use crate::settings::Routing;
 use crate::text::day;
-use crate::turn::{Event, Intent, Turn};
+use crate::turn::{Engine, Event, Intent, Reason, Turn};
 
 const WEATHER: Intent = Intent::named("weather");
 
@@ -21,18 +23,21 @@ pub struct Weather {
     remembers_city: bool,
 }
 
-/// The city that this turn's message gave as the user's own.
-#[derive(Clone)]
-struct Stated(String);
+/// The message does no more than give this as the user's own city.
+pub struct Stated(String);
 
 impl Weather {
-    pub fn open(workspace: &Workspace) -> Result<Self> {
+    pub fn install(workspace: &Workspace) -> Result<Installed> {
         let assistant = &workspace.assistant;
-        Ok(Self {
+        let forecasts = assistant.routing == Routing::React && assistant.has(GetWeather.name());
+        let skill = Self {
             cities: Cities::load(workspace.resources())?,
-            forecasts: assistant.routing == Routing::React && assistant.has(GetWeather.name()),
+            forecasts,
             remembers_city: assistant.has(GetUserLocation.name()),
-        })
+        };
+        Ok(Installed::new(skill)
+            .with_intents(forecasts.then_some(WEATHER))
+            .with_tools(&[GetWeather.name(), GetUserLocation.name()]))
     }
 
     fn stated_city(&self, message: &str, previous: Option<&Turn>) -> Option<String> {
@@ -63,47 +68,51 @@ impl Weather {
 
 #[async_trait]
 impl Skill for Weather {
-    fn tools(&self) -> Vec<Box<dyn AnyTool>> {
-        vec![Box::new(GetWeather), Box::new(GetUserLocation)]
-    }
+    type Plan = Stated;
 
-    fn intents(&self) -> Vec<Intent> {
-        Vec::from_iter(self.forecasts.then_some(WEATHER))
-    }
-
-    fn claim(&self, reading: &Reading) -> Option<Intent> {
-        let Reading { message, previous, today, .. } = *reading;
-        let names_day_or_city = || {
-            matches!(day::mentioned_in(message, today), Ok(Some(_)))
-                || self.cities.mentioned_in(message).is_some()
-        };
-        match self.stated_city(message, previous) {
-            Some(_) if self.forecasts && previous.is_some_and(lacked_city) => Some(WEATHER),
-            Some(city) if !reading.names_subject && self.cities.is_all_about(&city, message) => {
-                Some(Intent::CHAT)
-            }
-            _ => (reading.may_vary(&WEATHER) && names_day_or_city()).then_some(WEATHER),
-        }
-    }
-
-    async fn listen(&self, turn: &mut ActiveTurn<'_>, _: &mut Route) -> Result<()> {
-        if let Some(city) = self.stated_city(&turn.record.question, turn.history.turns.last()) {
-            set_home_city(turn.memory(), turn.owner(), &city)?;
+    /// A city that the message gives as the user's own is remembered, whatever else it wants.
+    async fn propose(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        message: &Message,
+    ) -> Result<Option<Proposed<Stated>>> {
+        let (text, previous) = (message.text.as_str(), turn.history.turns.last());
+        let (stated, was_asked) =
+            (self.stated_city(text, previous), previous.is_some_and(lacked_city));
+        if let Some(city) = stated.clone() {
             turn.emit(Event::Notice(t!("turn.city_noted", city = city)));
-            turn.scratch.insert(Stated(city));
+            turn.with_memory(move |memory, owner| set_home_city(memory, owner, &city)).await?;
         }
-        Ok(())
+        let names_day_or_city = || {
+            matches!(day::mentioned_in(text, turn.today), Ok(Some(_)))
+                || self.cities.mentioned_in(text).is_some()
+        };
+        Ok(match stated {
+            Some(_) if self.forecasts && was_asked => Some(Proposed::new(WEATHER, None)),
+            Some(city) if !message.names_subject && self.cities.is_all_about(&city, text) => {
+                Some(Proposed::new(Intent::CHAT, Some(Stated(city))))
+            }
+            _ => (message.may_vary(&WEATHER) && names_day_or_city())
+                .then(|| Proposed::new(WEATHER, None)),
+        })
     }
 
-    async fn answer(&self, turn: &mut ActiveTurn<'_>, route: &Route) -> Result<Handled> {
-        match turn.scratch.remove() {
-            _ if route.intent == WEATHER => self.forecast(turn).await?,
-            Some(Stated(city)) if route.intent == Intent::CHAT => {
-                turn.say(&t!("builtin.city_noted", city = city))
-            }
-            _ => return Ok(Handled::No),
+    async fn run(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        _: &Intent,
+        plan: Option<&Stated>,
+    ) -> Result<Draft> {
+        turn.record.engine = Engine::Builtin;
+        match plan {
+            Some(Stated(city)) => turn.say(&t!("builtin.city_noted", city = city)),
+            None => self.forecast(turn).await?,
         }
-        Ok(Handled::Yes)
+        Ok(Draft::other(Reason::Skill))
+    }
+
+    async fn tools(&self, _: &mut ActiveTurn<'_>) -> Vec<Box<dyn AnyTool>> {
+        vec![Box::new(GetWeather), Box::new(GetUserLocation)]
     }
 }
 

@@ -63,9 +63,7 @@ impl Tool for GetUserLocation {
     }
 
     async fn run(&self, turn: &mut ActiveTurn<'_>, _: NoArguments) -> Result<String> {
-        let configured = || turn.workspace.services.settings.general.city.clone();
-        home_city(turn.memory(), turn.owner())?
-            .or_else(configured)
-            .with_context(|| t!("tool.no_city"))
+        let configured = turn.workspace.services.settings.general.city.clone();
+        turn.with_memory(home_city).await?.or(configured).with_context(|| t!("tool.no_city"))
     }
 }

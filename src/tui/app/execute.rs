@@ -83,8 +83,10 @@ impl App {
             }
             Command::Copy => return Ok(self.copy_if_public(copy(self.answer()?))),
             Command::Plain => {
-                let answer =
-                    self.transcript.current().and_then(|turn| turn.dialogue.answer.clone());
+                let answer = self
+                    .transcript
+                    .current()
+                    .and_then(|turn| turn.decision.answer().map(str::to_owned));
                 let plain = answer.map_or_else(|| self.answer().map(markdown::to_plain), Ok)?;
                 return Ok(self.copy_if_public(copy(&plain)));
             }

@@ -145,9 +145,12 @@ impl App {
     /// last reply gave, and otherwise moves to the panel.
     fn tab(&mut self) {
         let last = self.transcript.turns().next_back().filter(|_| self.transcript.is_following());
-        if let Some(turn) = last.filter(|turn| !turn.dialogue.choices.is_empty()) {
-            let choices = turn.dialogue.choices.iter().map(|name| {
-                Choice::new(name, Request::Run { task: Task::message(name), replaces_last: false })
+        if let Some(turn) = last.filter(|turn| !turn.decision.choices().is_empty()) {
+            let choices = turn.decision.choices().into_iter().map(|name| {
+                Choice::new(
+                    &name,
+                    Request::Run { task: Task::message(&name), replaces_last: false },
+                )
             });
             self.overlay =
                 Some(Overlay::Picker(Picker::new(t!("picker.choose"), choices.collect())));

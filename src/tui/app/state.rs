@@ -196,8 +196,8 @@ impl App {
                 .problem()
                 .map(|problem| t!("hint.retry", problem = problem))
                 .or_else(|| turn.document.as_ref().map(|_| t!("hint.export")))
-                .or_else(|| turn.dialogue.choices.first().map(|_| t!("hint.choose")))
-                .or_else(|| turn.dialogue.escalation.map(|_| t!("hint.escalated")));
+                .or_else(|| turn.decision.choices().first().map(|_| t!("hint.choose")))
+                .or_else(|| turn.decision.escalation.map(|_| t!("hint.escalated")));
         }
     }
 

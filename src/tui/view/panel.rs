@@ -68,14 +68,15 @@ impl Panel<'_> {
     fn add_turn(&mut self, turn: &Turn) {
         let theme = self.app.theme;
         let query = turn
-            .query
+            .decision
+            .topic
             .as_ref()
             .filter(|query| **query != turn.question || !self.app.profile.topics.is_empty());
         for (label, value) in [
             ("panel.intent", turn.intent.as_ref().map(|intent| intent.label())),
             (
                 "panel.scope",
-                (!turn.dialogue.scope.is_empty()).then(|| locale::list(&turn.dialogue.scope)),
+                (!turn.decision.scope.is_empty()).then(|| locale::list(&turn.decision.scope)),
             ),
             ("panel.query", query.map(|query| fit(query, 2 * self.width))),
         ] {
@@ -91,13 +92,17 @@ impl Panel<'_> {
             self.add_heading(t!("panel.tools"), Span::default());
             turn.tool_calls.iter().for_each(|call| self.add_call(call));
         }
-        if let Some(confidence) = turn.confidence {
+        let confidence = turn.decision.confidence();
+        if confidence.is_some() || !turn.sources.is_empty() {
             let style = match confidence {
-                Confidence::Found => theme.good,
-                Confidence::Uncertain => theme.warning,
-                Confidence::None => theme.bad,
+                Some(Confidence::Found) => theme.good,
+                Some(Confidence::Uncertain) => theme.warning,
+                _ => theme.bad,
             };
-            self.add_heading(t!("panel.sources"), Span::styled(confidence.label(), style));
+            self.add_heading(
+                t!("panel.sources"),
+                Span::styled(confidence.map(Confidence::label).unwrap_or_default(), style),
+            );
             for (number, hit) in (1..).zip(&turn.sources) {
                 self.add_item(
                     Span::styled(format!("[{number}] "), theme.accent),

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::cell::Moment;
 use super::store::{Record, Records};
 use crate::skills::usage::gather::Gather;
-use crate::skills::usage::item;
+use crate::skills::usage::item::Item;
 use crate::text::month::Month;
 use crate::user::UserId;
 
@@ -91,20 +91,27 @@ impl Days {
     pub fn gather_into(self, records: &mut Records) {
         for ((user, month), mut days) in self.rows {
             days.sort_by_key(|day| (day.moment, day.line));
-            let mut cells: [String; 3] = Default::default();
+            let (mut features, mut metrics, mut consumables) = (Vec::new(), Vec::new(), Vec::new());
             for (number, (name, column)) in self.columns.iter().enumerate() {
                 let own = days.iter().filter_map(|day| {
                     let (_, value) = day.values.iter().find(|(of, _)| *of == number)?;
                     Some((day.moment.day, value))
                 });
-                let cell = if column.is_life { 2 } else { usize::from(column.gather.is_some()) };
-                if let Some(value) = column.gathered(own) {
-                    cells[cell].extend([name, ":", &value, "\n"]);
+                match column.gathered(name, own) {
+                    Some(item) if column.is_life => consumables.push(item),
+                    Some(item) if column.gather.is_some() => metrics.push(item),
+                    Some(item) => features.push(format!("{name}:{}", item.value)),
+                    None => {}
                 }
             }
-            let [features, metrics, consumables] = cells.map(Into::into);
             let last_day = days.last().and_then(|day| day.moment.day);
-            let record = Record { features, metrics, consumables, last_day, ..Record::default() };
+            let record = Record {
+                features: features.into(),
+                metrics: metrics.into(),
+                consumables: consumables.into(),
+                last_day,
+                ..Record::default()
+            };
             records.by_user.entry(user).or_default().entry(month).or_insert((days[0].line, record));
         }
     }
@@ -114,8 +121,9 @@ impl Column {
     /// Its value for a month, with the rule as a note if there were several rows.
     fn gathered<'a>(
         &self,
+        name: &str,
         values: impl Iterator<Item = (Option<u8>, &'a Value)>,
-    ) -> Option<String> {
+    ) -> Option<Item> {
         let (mut numbers, mut days, mut words) = (Vec::new(), Vec::new(), None);
         for (day, value) in values {
             days.push(day);
@@ -124,14 +132,17 @@ impl Column {
                 Value::Text(text) => words = Some(text),
             }
         }
-        let Some(gather) = self.gather else { return words.map(|text| text.to_string()) };
-        let value = format!("{}{}", item::rounded(gather.apply(&numbers)?), self.unit);
+        let Some(gather) = self.gather else { return words.map(|text| Item::new(name, text, "")) };
+        let number = gather.apply(&numbers)?;
         days.dedup();
-        let key = match numbers.len() {
-            1 => return Some(value),
-            count if count == days.len() => "gather.days",
-            _ => "gather.rows",
+        let note = match numbers.len() {
+            1 => String::new(),
+            count => t!(
+                if count == days.len() { "gather.days" } else { "gather.rows" },
+                count = count,
+                rule = gather.label()
+            ),
         };
-        Some(format!("{value}({})", t!(key, count = numbers.len(), rule = gather.label())))
+        Some(Item::of_figure(name, number, &self.unit, note))
     }
 }

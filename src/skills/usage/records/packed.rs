@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::store::{Record, Records};
 use crate::knowledge::Row;
+use crate::skills::usage::item;
 use crate::skills::usage::rules::ColumnNames;
 use crate::text::month::Month;
 use crate::text::{self, locale};
@@ -46,10 +47,16 @@ impl Packed {
 
     pub fn add(&self, row: &Row, records: &mut Records) -> Result<()> {
         let [user, month, cells @ ..] = self.0.map(|at| row.text(at));
-        let [features, metrics, consumables, comparison] = cells
-            .map(|cell| text::unix_newlines(cell).replace("\\r", "").replace("\\n", "\n").into());
+        let [features, metrics, consumables, comparison] =
+            cells.map(|cell| text::unix_newlines(cell).replace("\\r", "").replace("\\n", "\n"));
         let (user, month): (_, Month) = (UserId::from_cell(user)?, month.parse()?);
-        let record = Record { features, metrics, consumables, comparison, last_day: None };
+        let record = Record {
+            features: pieces(&features, &['|', '｜', '\n']),
+            metrics: item::items(&metrics).into(),
+            consumables: item::items(&consumables).into(),
+            comparison: pieces(&comparison, &['\n']),
+            last_day: None,
+        };
         match records.by_user.entry(user).or_default().entry(month) {
             Entry::Vacant(free) => drop(free.insert((row.place.line.unwrap_or_default(), record))),
             Entry::Occupied(taken) => {
@@ -65,4 +72,12 @@ impl Packed {
 pub fn no_header(missing: &[&[String]]) -> String {
     let columns = missing.iter().map(|names| names[..names.len().min(2)].join("/"));
     t!("records.no_header", columns = locale::list(columns))
+}
+
+fn pieces(cell: &str, separators: &[char]) -> Box<[String]> {
+    cell.split(separators)
+        .map(str::trim)
+        .filter(|piece| !piece.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

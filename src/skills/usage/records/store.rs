@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use crate::skills::usage::item::Item;
 use crate::text::month::Month;
 use crate::user::UserId;
 
-/// One user's month. Each field holds entries such as `name:value（note）`.
-#[derive(Clone, Debug, Default, Eq, PartialEq)]
+/// One user's month.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
-    pub features: Box<str>,
-    pub metrics: Box<str>,
-    pub consumables: Box<str>,
-    pub comparison: Box<str>,
+    /// What is known of the user, each in the record's own words.
+    pub features: Box<[String]>,
+    pub metrics: Box<[Item]>,
+    pub consumables: Box<[Item]>,
+    pub comparison: Box<[String]>,
     /// Of the month's last row, if rows have days.
     pub last_day: Option<u8>,
 }

@@ -10,7 +10,7 @@ use super::packed::no_header;
 use crate::knowledge::{Columns, Row};
 use crate::settings::ColumnRole;
 use crate::skills::usage::rules::Rules;
-use crate::text::{self, Cues, locale};
+use crate::text::{self, Phrases, locale};
 use crate::user::UserId;
 
 const MAX_COLUMNS: usize = 200;
@@ -172,7 +172,7 @@ fn filled(sample: &[Row], at: usize) -> Vec<&str> {
 }
 
 /// The columns with one of these names or, failing that, one of these words.
-fn named(row: &Row, names: &[String], words: &Cues) -> Vec<usize> {
+fn named(row: &Row, names: &[String], words: &Phrases) -> Vec<usize> {
     let those = |fits: &dyn Fn(&str) -> bool| {
         (0..row.cells.len()).filter(|at| fits(row.text(*at))).collect::<Vec<_>>()
     };

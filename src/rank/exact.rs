@@ -1,0 +1,149 @@
+//! What must match exactly. Models read `E07` and `E08` as nearly the same.
+
+use std::ops::RangeInclusive;
+
+use super::groups;
+use super::matches::{Match, Rule};
+use crate::index::{Candidates, IndexedPart, KeywordIndex, Request, Selection, Snapshot, analysis};
+use crate::knowledge::Shape;
+use crate::knowledge::catalog::Words;
+use crate::passage::TAUGHT_FILE;
+use crate::text;
+
+/// The probability of an entry that is worth offering, and not worth giving as the answer.
+const ONLY_CLOSE: f32 = 0.27;
+/// The share of the query's terms above which a wording counts as saying all that the query says.
+const WHOLE_SHARE: f32 = 0.95;
+/// The share above which an entry counts as covering the query, if only by a heading or a synonym.
+const MENTIONED_SHARE: f32 = 0.79;
+/// A rival that trails by less than this is as likely to be meant.
+const NARROW_LEAD: f32 = 1.0;
+
+/// Puts exact matches first and wrong codes last, and returns the rule that then holds for the best.
+pub fn apply(
+    matches: &mut [Match],
+    found: &Candidates,
+    request: &Request,
+    snapshot: &Snapshot,
+) -> Option<Rule> {
+    if let Selection::UnknownKey(key) = &found.selection {
+        return Some(Rule::UnknownName(key.clone()));
+    }
+    let codes = Codes::in_question(&found.query.content, &snapshot.library.scope_words);
+    matches.sort_by_cached_key(|each| codes.are_missed_by(each));
+    let is_same_wording = request.context.is_empty()
+        && promote_same_wording(matches, [&request.question, &found.query.text]);
+    let (best, catalog) = (matches.first()?, snapshot.catalog());
+    // An unknown model may be told what holds for all, and never what holds for another.
+    let unknown_scope = found.scope.unknown.as_ref().filter(|(_, like)| {
+        groups::scopes_of(best, &catalog).iter().any(|own| catalog.are_alike(*own, *like))
+    });
+    match unknown_scope {
+        Some((name, _)) => Some(Rule::UnknownName(name.clone())),
+        _ if found.selection == Selection::Identified => Some(Rule::Identified),
+        _ if best.parts.is_empty() => Some(Rule::RuledOut),
+        _ if is_same_wording => Some(Rule::SameWording),
+        _ if codes.are_missed_by(best) && codes.have_unknown_error(&snapshot.keywords()) => {
+            Some(Rule::RuledOut)
+        }
+        _ if codes.are_missed_by(best) => Some(Rule::OtherCode),
+        _ if is_ambiguous(matches) => Some(Rule::Ambiguous),
+        _ => (best.signals.coverage >= MENTIONED_SHARE).then_some(Rule::Mentioned),
+    }
+}
+
+/// The probabilities that the best match may have under a rule.
+pub fn bounds(rule: &Rule) -> RangeInclusive<f32> {
+    match rule {
+        Rule::Identified | Rule::SameWording => 1.0..=1.0,
+        Rule::UnknownName(_) | Rule::RuledOut => 0.0..=0.0,
+        Rule::OtherCode => 0.0..=ONLY_CLOSE,
+        Rule::Ambiguous => ONLY_CLOSE..=ONLY_CLOSE,
+        Rule::Mentioned => ONLY_CLOSE..=1.0,
+    }
+}
+
+/// Puts first the candidates that have the very question among their wordings, and says if any do.
+fn promote_same_wording(candidates: &mut [Match], questions: [&str; 2]) -> bool {
+    let asked = questions.map(text::identity);
+    let is_asked = |wording: &str| asked.contains(&text::identity(wording));
+    let standing = |candidate: &Match| {
+        let entry = &candidate.entry;
+        let is_listed = entry.shape == Shape::Question && entry.all_wordings().any(is_asked);
+        let is_taught = entry.taught.iter().any(|wording| is_asked(wording))
+            || is_listed && entry.passage.file == TAUGHT_FILE;
+        (!is_taught, !is_listed)
+    };
+    candidates.sort_by_cached_key(standing);
+    let Some((best, others)) = candidates.split_first_mut() else { return false };
+    let own = standing(best);
+    // Two entries with one wording and different answers leave the choice open.
+    let is_alone = others.iter().all(|other| other.group == best.group || standing(other) != own);
+    if own != (true, true) {
+        best.score = others.iter().map(|other| other.score).fold(best.score, f32::max);
+    }
+    own != (true, true) && is_alone
+}
+
+/// Whether the question leaves out what tells the best entry's wording from a rival's.
+fn is_ambiguous(ranked: &[Match]) -> bool {
+    let [best, others @ ..] = ranked else { return false };
+    let holds_question = |candidate: &Match| candidate.signals.wording_coverage >= WHOLE_SHARE;
+    let is_rival = |other: &&Match| {
+        other.group != best.group
+            && best.score - other.score < NARROW_LEAD
+            && other.entry.lead() != best.entry.lead()
+    };
+    holds_question(best) && others.iter().filter(is_rival).any(holds_question)
+}
+
+struct Codes {
+    /// Each with whether it is the code of an error.
+    asked: Vec<(String, bool)>,
+}
+
+impl Codes {
+    fn in_question(folded: &str, words: &Words) -> Self {
+        let is_error =
+            |code: &str| words.error_prefixes.iter().any(|prefix| prefix == letters(code));
+        let mut asked: Vec<_> = analysis::codes(folded)
+            .into_iter()
+            .map(|code| (is_error(&code), code))
+            .map(|(is_error, code)| (code, is_error))
+            .collect();
+        let numbered =
+            regex!("(?:错误|报错|故障|代码|[错故]..?码|error|code)[ :#]*([0-9]{2,6})(?-u:\\b)")
+                .captures_iter(folded);
+        asked.extend(numbered.map(|parts| (parts[1].to_owned(), true)));
+        Self { asked }
+    }
+
+    /// Whether the question gives a code that this entry lacks, or in place of which it has another.
+    fn are_missed_by(&self, candidate: &Match) -> bool {
+        if self.asked.is_empty() {
+            return false;
+        }
+        let entry = &candidate.entry;
+        let folded =
+            text::fold(&format!("{} {}", entry.passage.headings.join(" "), entry.searched_text()));
+        let (held, terms) = (analysis::codes(&folded), analysis::terms(&folded));
+        let holds = |code: &str| terms.iter().any(|term| term.text() == code);
+        let has_rival = |code: &str| held.iter().any(|other| letters(other) == letters(code));
+        let errors = || self.asked.iter().filter(|(_, is_error)| *is_error);
+        errors().next().is_some() && !errors().any(|(code, _)| holds(code))
+            || self
+                .asked
+                .iter()
+                .any(|(code, is_error)| !is_error && !holds(code) && has_rival(code))
+    }
+
+    fn have_unknown_error(&self, index: &KeywordIndex) -> bool {
+        self.asked
+            .iter()
+            .any(|(code, is_error)| *is_error && index.passages_with(IndexedPart::Text, code) == 0)
+    }
+}
+
+fn letters(code: &str) -> &str {
+    code.trim_end_matches(|c: char| c.is_ascii_digit())
+}

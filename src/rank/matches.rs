@@ -1,0 +1,181 @@
+//! What ranking gives.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::signals::Signals;
+use crate::index::{Candidate, PassageId};
+use crate::knowledge::catalog::{Catalog, ScopeReading};
+use crate::knowledge::{Entry, Part};
+use crate::passage::{Hit, Stages, Timings};
+use crate::text;
+
+/// The reranker's time grows with what it reads, and the best sentences are enough. It reads
+/// about as much in a Chinese character as in two letters, so this counts columns.
+const EXCERPT_WIDTH: usize = 200;
+const MAX_EXCERPT_CHARS: usize = 300;
+
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    /// Best first.
+    pub matches: Vec<Match>,
+    /// The exact rule that bounds the best match's probability, if one does.
+    pub rule: Option<Rule>,
+    pub scope: ScopeReading,
+    pub catalog: Arc<Catalog>,
+    /// How many entries were searched.
+    pub entry_count: u64,
+    /// The question as the models read it.
+    pub model_query: String,
+    /// What the synonym file added to the question.
+    pub synonyms: Vec<String>,
+    /// The texts that the reranker scored.
+    pub reranked: Vec<String>,
+    pub timings: Timings,
+    /// Stages that failed and were left out.
+    pub warnings: Vec<String>,
+}
+
+/// What is known for certain about the best match, whatever the fit says.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    /// The user picked it, or gave its key.
+    Identified,
+    /// The question is one of its wordings, and no rival's.
+    SameWording,
+    /// The question gives this key, model or place, which the documents do not know.
+    UnknownName(String),
+    /// The question gives an error code that no entry has, or the entry is only a heading.
+    RuledOut,
+    /// The question gives a code that it lacks.
+    OtherCode,
+    /// The question leaves out what tells its wording from a rival's.
+    Ambiguous,
+    /// It has nearly all the question's terms, so the documents cannot be said to lack the topic.
+    Mentioned,
+}
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub id: PassageId,
+    pub entry: Entry,
+    pub stages: Stages,
+    pub score: f32,
+    /// That it is the right entry.
+    pub probability: f32,
+    pub signals: Signals,
+    /// Equal for matches that would give the same answer, or one answer for each scope.
+    pub group: PassageId,
+    pub parts: Vec<ScoredPart>,
+    /// Its coverage of the question alone, leaving aside an earlier one that this continues.
+    pub own_coverage: f32,
+    /// One for each of the entry's facets, or none.
+    pub(super) vectors: Vec<Vec<f32>>,
+    pub(super) nearest_wording: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScoredPart {
+    pub part: Part,
+    /// Compares only with the other parts of its entry.
+    pub score: f32,
+    /// For a cell, the share of its column's name that the question has.
+    pub name_echo: f32,
+    pub shows_kind: bool,
+}
+
+impl Ranking {
+    pub fn best(&self) -> Option<&Match> {
+        self.matches.first()
+    }
+
+    /// `None` when there is no match.
+    pub fn probability(&self) -> Option<f32> {
+        self.best().map(|best| best.probability)
+    }
+
+    pub fn unknown_name(&self) -> Option<&str> {
+        match &self.rule {
+            Some(Rule::UnknownName(name)) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Takes in another question's matches, each just behind this one's of the same rank.
+    pub fn interleave(&mut self, other: Self) {
+        let mut all: Vec<(usize, Match)> = self
+            .matches
+            .drain(..)
+            .enumerate()
+            .chain(other.matches.into_iter().enumerate())
+            .collect();
+        all.sort_by_key(|(rank, _)| *rank);
+        let mut seen = HashSet::new();
+        self.matches =
+            all.into_iter().map(|(_, each)| each).filter(|each| seen.insert(each.id)).collect();
+    }
+
+    /// The matches that may be shown: none for a name that the documents do not know.
+    pub fn shown(&self) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(|_| self.unknown_name().is_none())
+    }
+}
+
+impl From<Candidate> for Match {
+    fn from(Candidate { id, entry, stages, keyword_share, vectors }: Candidate) -> Self {
+        let signals = Signals { keyword_share, ..Signals::default() };
+        Self {
+            id,
+            entry,
+            stages,
+            score: 0.0,
+            probability: 0.0,
+            signals,
+            group: id,
+            parts: Vec::new(),
+            own_coverage: 0.0,
+            vectors,
+            nearest_wording: 0,
+        }
+    }
+}
+
+impl Match {
+    pub fn hit(&self) -> Hit {
+        Hit { passage: self.entry.passage.clone(), score: self.score, stages: self.stages }
+    }
+
+    /// The positions of its parts, best first.
+    pub fn ranked_parts(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.parts.len()).collect();
+        order.sort_by(|a, b| self.parts[*b].score.total_cmp(&self.parts[*a].score));
+        order
+    }
+
+    /// What the reranker reads: its heading or nearest wordings, and its best parts in their order.
+    /// A person's details and a user's own wording are private, and must not leave this machine.
+    pub(super) fn excerpt(&self, is_private_read: bool) -> String {
+        if self.entry.passage.is_about_a_person() && !is_private_read {
+            return "…".to_owned();
+        }
+        let mut heading = self.entry.subject();
+        let is_read = self.nearest_wording > 0
+            && (is_private_read || self.nearest_wording < self.entry.wordings.len());
+        if let Some(similar) =
+            self.entry.all_wordings().nth(self.nearest_wording).filter(|_| is_read)
+        {
+            heading += &format!(" {similar}");
+        }
+        let (mut chosen, mut width) = (Vec::new(), heading.width());
+        for at in self.ranked_parts().into_iter().take(3) {
+            width += self.parts[at].part.text.width();
+            chosen.extend((chosen.is_empty() || width <= EXCERPT_WIDTH).then_some(at));
+        }
+        chosen.sort_unstable();
+        let excerpt =
+            chosen.into_iter().fold(heading, |text, at| text + " " + &self.parts[at].part.text);
+        text::normalize(text::first_chars(excerpt.trim(), MAX_EXCERPT_CHARS))
+    }
+}

@@ -1,0 +1,14 @@
+//! Rank: a question's candidates in order, each with its signals and a probability of being right.
+
+mod coverage;
+mod exact;
+mod fit;
+mod groups;
+mod matches;
+mod measure;
+mod ranker;
+mod regression;
+mod signals;
+
+pub use matches::{Match, Ranking, Rule};
+pub use ranker::Ranker;
