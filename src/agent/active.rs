@@ -17,6 +17,7 @@ use crate::llm::Chat;
 use crate::memory::{Memory, Owner};
 use crate::net::{Failure, Fault};
 use crate::passage::{Hit, Passage, Stages};
+use crate::rank::Match;
 use crate::settings::resources::Resources;
 use crate::text::{self, day};
 use crate::turn::{Document, Engine, Event, Listener, Outcome, Turn, Verdict};
@@ -34,11 +35,13 @@ pub struct ActiveTurn<'a> {
     /// Shown just before the next words, if there are any.
     pub preface: String,
     /// What the turn's searches have found, by the numbers that a chat model knows it by.
-    pub retrieved: Vec<Hit>,
+    pub retrieved: Vec<Match>,
     /// What the turn's other tools have returned.
     pub results: Vec<ToolResult>,
     /// Set by a tool after which code, and not the chat model, runs the rest of a report's steps.
     pub is_handed_over: bool,
+    /// Where in the reply a chat model's words begin, while staff see them unchecked.
+    pub(super) draft_start: Option<usize>,
     listener: Listener<'a>,
 }
 
@@ -70,6 +73,7 @@ impl<'a> ActiveTurn<'a> {
             record,
             results: Vec::new(),
             is_handed_over: false,
+            draft_start: None,
             preface: String::new(),
             retrieved: Vec::new(),
             listener,
@@ -135,7 +139,8 @@ impl<'a> ActiveTurn<'a> {
         if let Some(at) = self.record.sources.iter().position(|source| source.passage == *passage) {
             return at + 1;
         }
-        let retrieved = self.retrieved.iter().find(|hit| hit.passage == *passage).cloned();
+        let retrieved =
+            self.retrieved.iter().find(|found| found.entry.passage == *passage).map(Match::hit);
         let unranked = || Hit { passage: passage.clone(), score: 0.0, stages: Stages::default() };
         self.restrict(passage.restriction);
         self.emit(Event::Source(Box::new(retrieved.unwrap_or_else(unranked))));
@@ -164,14 +169,17 @@ impl<'a> ActiveTurn<'a> {
         (self.record.document, self.record.engine) = (Some(document), Engine::Builtin);
     }
 
-    pub(super) fn write(&mut self, words: &str, starts_paragraph: bool) {
+    /// Returns where in the reply the words begin.
+    pub(super) fn write(&mut self, words: &str, starts_paragraph: bool) -> usize {
         let (reply, preface) = (&self.record.reply, std::mem::take(&mut self.preface));
         let gap = if starts_paragraph && !reply.is_empty() && !reply.ends_with("\n\n") {
             "\n\n"
         } else {
             ""
         };
+        let start = reply.len() + gap.len() + preface.len();
         self.emit(Event::Text(format!("{gap}{preface}{}", text::printable(words))));
+        start
     }
 
     /// Whether the user allows this call. With nobody to ask, they do not.

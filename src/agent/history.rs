@@ -140,7 +140,7 @@ impl History {
             )
             .to_owned();
             // Numbers start again in each turn, so old citations would point at the wrong passages.
-            let text = without_citations(text::first_chars(&turn.reply, MESSAGE_CHARS));
+            let text = without_citations(text::first_chars(&turn.standing_reply(), MESSAGE_CHARS));
             [
                 Message::User(text::first_chars(&turn.question, MESSAGE_CHARS).to_owned()),
                 Message::Assistant { text, reasoning, calls: Vec::new() },
@@ -155,7 +155,7 @@ impl History {
             format!(
                 "user: {}\nassistant: {}\n",
                 text::excerpt(&turn.question, MESSAGE_CHARS),
-                text::excerpt(&turn.reply, reply_chars)
+                text::excerpt(&turn.standing_reply(), reply_chars)
             )
         };
         self.sendable().map(line).collect()

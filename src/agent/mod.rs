@@ -5,6 +5,7 @@
 mod active;
 mod citations;
 mod context;
+mod drafts;
 mod handoff;
 mod history;
 pub mod model;
@@ -23,6 +24,7 @@ pub use active::ActiveTurn;
 #[cfg(any(test, fuzzing))]
 pub use citations::CitationFilter;
 pub use context::{GetCurrentMonth, GetUserId};
+pub use drafts::advise;
 pub use runner::Agent;
 pub use services::Services;
 pub use session::{Confirmation, Session, Task};

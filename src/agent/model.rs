@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::active::ActiveTurn;
 use super::citations::CitationFilter;
+use crate::audience::Viewer;
 use crate::llm::{Chat, Ending, Message, Prompt, Reply, ToolSpec};
 use crate::net::{Failure, Fault};
 use crate::passage::Hit;
@@ -17,7 +18,7 @@ pub struct Request {
     pub system: String,
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
-    /// Whether the reply's words go to the user as they come.
+    /// Whether staff see the reply's words as they come. A customer never does.
     pub is_shown: bool,
 }
 
@@ -43,7 +44,7 @@ pub fn system_prompt(turn: &ActiveTurn) -> Result<String> {
     turn.resources().prompt(file, &values)
 }
 
-/// Streams one reply. If the request is too long, it is tried once more with less history.
+/// Streams one reply, which is a draft until it has been checked. If the request is too long, it is tried once more with less history.
 pub async fn ask(turn: &mut ActiveTurn<'_>, chat: &Chat, request: &Request) -> Result<Reply> {
     let overflowed = |failure: &Failure| failure.fault == Fault::ContextOverflow;
     match ask_once(turn, chat, request).await {
@@ -64,19 +65,14 @@ async fn ask_once(turn: &mut ActiveTurn<'_>, chat: &Chat, request: &Request) -> 
 
     // The model may repeat anything that it is sent.
     turn.restrict(turn.history.sendable().filter_map(|earlier| earlier.restriction).max());
-    let mut filter = CitationFilter::new(turn.retrieved.len());
-    let number_of =
-        |source: &Hit| turn.retrieved.iter().position(|hit| hit == source).map_or(0, |at| at + 1);
-    filter.cited = turn.record.sources.iter().map(number_of).collect();
-    let mut shown = String::new();
+    let is_live = request.is_shown && turn.session.viewer == Viewer::Staff;
+    let (mut filter, mut has_begun) = (citation_filter(turn), false);
     let mut show = |turn: &mut ActiveTurn, words: String, cited: &[usize]| {
-        if request.is_shown && !words.is_empty() {
-            for number in &cited[turn.record.sources.len()..] {
-                turn.cite(&turn.retrieved[number - 1].passage.clone());
-            }
-            turn.write(&words, shown.is_empty());
+        if is_live && !words.is_empty() {
+            add_sources(turn, cited);
+            let start = turn.write(&words, !std::mem::replace(&mut has_begun, true));
+            turn.draft_start.get_or_insert(start);
         }
-        shown += &words;
     };
     let mut relay = |event| match event {
         Event::Text(words) => show(turn, filter.push(&words), &filter.cited),
@@ -84,7 +80,7 @@ async fn ask_once(turn: &mut ActiveTurn<'_>, chat: &Chat, request: &Request) -> 
     };
     let reply = chat.stream(&prompt, &mut relay).await;
     show(turn, filter.finish(), &filter.cited);
-    let reply = Reply { text: shown, ..reply? };
+    let reply = reply?;
     if reply.ending != Ending::Complete {
         turn.record.outcome = Outcome::Truncated;
     }
@@ -99,4 +95,30 @@ pub async fn ask_aside(turn: &mut ActiveTurn<'_>, chat: &Chat, prompt: String) -
         turn.emit(Event::Usage(usage));
     }
     Some(answer)
+}
+
+/// A model's words with its citations numbered as the reply's sources, which they become.
+pub(super) fn renumbered(turn: &mut ActiveTurn, words: &str) -> String {
+    let mut filter = citation_filter(turn);
+    let renumbered = filter.push(words) + &filter.finish();
+    add_sources(turn, &filter.cited);
+    renumbered
+}
+
+fn citation_filter(turn: &ActiveTurn) -> CitationFilter {
+    let mut filter = CitationFilter::new(turn.retrieved.len());
+    let number_of = |source: &Hit| {
+        turn.retrieved
+            .iter()
+            .position(|found| found.entry.passage == source.passage)
+            .map_or(0, |at| at + 1)
+    };
+    filter.cited = turn.record.sources.iter().map(number_of).collect();
+    filter
+}
+
+fn add_sources(turn: &mut ActiveTurn, cited: &[usize]) {
+    for number in &cited[turn.record.sources.len()..] {
+        turn.cite(&turn.retrieved[number - 1].entry.passage.clone());
+    }
 }

@@ -76,7 +76,7 @@ impl React<'_> {
 
     fn specs(&self, turn: &ActiveTurn) -> Result<Vec<ToolSpec>> {
         let mut descriptions: HashMap<String, String> =
-            turn.resources().yaml("prompts/tools.yaml")?;
+            turn.resources().yaml(&turn.resources().in_language("prompts/tools.yaml"))?;
         let spec = |tool: &dyn AnyTool| ToolSpec {
             name: tool.listed_name().to_owned(),
             description: descriptions

@@ -3,17 +3,17 @@
 use anyhow::Result;
 
 use super::active::ActiveTurn;
+use super::citations::without_citations;
 use super::model::MAX_TOOL_CALLS;
 use super::react::{Ending, React};
-use super::search;
-use crate::answer::{self, Draft, Reading};
+use super::{drafts, search};
+use crate::answer::{self, Draft, Reading, Review, Strictness, ToolResult};
 use crate::audience::Restriction;
 use crate::dialogue::{Inquiry, SmallTalk};
-use crate::index::Request;
 use crate::net::Failure;
-use crate::passage::{Confidence, Passage};
+use crate::passage::Passage;
 use crate::text::{locale, markdown};
-use crate::turn::{Claim, Engine, Reason, Support, Verdict};
+use crate::turn::{Claim, Engine, Reason, Verdict};
 
 pub enum Replied {
     Said(Box<Draft>),
@@ -24,61 +24,70 @@ pub enum Replied {
 pub async fn to_question(
     turn: &mut ActiveTurn<'_>,
     inquiry: &Inquiry,
+    compares: bool,
     react: Option<React<'_>>,
 ) -> Result<Replied> {
     let own = inquiry.clone();
     let reading =
         turn.blocking(move |workspace, snapshot| workspace.decider(snapshot).choose(&own)).await?;
-    let react = react.filter(|react| !is_for_code(&reading, react.has_remote_tools()));
-    let topic = reading.draft.topic.clone().unwrap_or_default();
-    let mut findings =
-        turn.workspace.searcher.findings(reading.ranking.clone(), &Request::default());
-    if react.is_some() {
-        search::hand_to_model(turn, &mut findings);
-    }
-    let searched = search::show(turn, &topic, findings);
-    if let Some(react) = react {
-        let prompts = &turn.workspace.assistant.prompts;
-        let file = if react.tools.is_empty() { &prompts.rag } else { "prompts/searched.txt" };
-        let prompt = searched.prompt(turn, file, &turn.record.question)?;
-        match by_model(turn, &react, prompt).await? {
-            Some(Ending::Replied(words))
-                if searched.confidence == Confidence::Found
-                    || turn.results.iter().any(|result| result.is_remote) =>
-            {
-                let text = markdown::to_plain(&words);
-                let claims = turn
-                    .record
-                    .sources
-                    .iter()
-                    .map(|hit| Claim::new(text.clone(), Support::Passage(hit.passage.clone())))
-                    .collect();
-                return Ok(Replied::Said(Box::new(Draft {
-                    verdict: Verdict::Answer { text, claims },
-                    reason: Reason::Supported,
-                    ..reading.draft
-                })));
-            }
-            Some(Ending::Replied(_)) => {
-                return Ok(Replied::Said(Box::new(Draft {
-                    verdict: Verdict::Decline { unknown: None },
-                    reason: Reason::NotCovered,
-                    ..reading.draft
-                })));
-            }
-            Some(Ending::WantsReport) => return Ok(Replied::WantsReport),
-            Some(Ending::OutOfCalls) | None => {}
+    turn.record.decision.topic.clone_from(&reading.draft.topic);
+    let is_second_try = matches!(inquiry, Inquiry::NextStep { .. });
+    let Some(react) =
+        react.filter(|react| !is_for_code(&reading, compares, react.has_remote_tools()))
+    else {
+        search::show(turn, &reading, None);
+        return Ok(by_builtin(turn, reading.draft, is_second_try));
+    };
+
+    let (ranking, budget) = (reading.ranking.clone(), react.chat.model.context_chars);
+    let briefing = turn
+        .blocking(move |workspace, snapshot| {
+            answer::briefing(snapshot, &workspace.searcher.ranker, &ranking, compares, budget)
+        })
+        .await?;
+    let searched = search::show(turn, &reading, Some(briefing));
+    let file = if react.tools.is_empty() {
+        &turn.workspace.assistant.prompts.rag
+    } else {
+        "prompts/searched.txt"
+    };
+    let prompt = searched.prompt(turn, file, &turn.record.question)?;
+    let words = match by_model(turn, &react, prompt).await? {
+        Some(Ending::Replied(words)) => words,
+        Some(Ending::WantsReport) => return Ok(Replied::WantsReport),
+        Some(Ending::OutOfCalls) | None => {
+            return Ok(by_builtin(turn, reading.draft, is_second_try));
+        }
+    };
+
+    let (check, own, retrieved) = (
+        drafts::check(turn, &words, Strictness::Claims).await?,
+        words.clone(),
+        turn.retrieved.clone(),
+    );
+    match turn
+        .blocking(move |workspace, snapshot| {
+            Ok(workspace.decider(snapshot).review(reading, &own, check, &retrieved))
+        })
+        .await?
+    {
+        Review::Stands(draft) => {
+            let is_refusal = matches!(draft.verdict, Verdict::Decline { .. });
+            drafts::release(turn, &if is_refusal { without_citations(&words) } else { words });
+            // A model often forgets to cite.
+            draft
+                .verdict
+                .claims()
+                .iter()
+                .filter_map(Claim::passage)
+                .for_each(|passage| _ = turn.cite(passage));
+            Ok(Replied::Said(Box::new(draft)))
+        }
+        Review::Withdrawn { claim, flaw, stand_in } => {
+            drafts::withdraw(turn, &claim, flaw);
+            Ok(by_builtin(turn, stand_in, is_second_try))
         }
     }
-    turn.record.engine = Engine::Builtin;
-    // A scope may be known from internal entries alone, and be named without any of them being cited.
-    if let Verdict::Ask { choices } = &reading.draft.verdict {
-        let public = turn.snapshot.public().catalog();
-        let is_internal = |name: &String| public.scopes.iter().all(|scope| scope.name != *name);
-        turn.restrict(choices.iter().any(is_internal).then_some(Restriction::Internal));
-    }
-    turn.say_verdict(&reading.draft.verdict, matches!(inquiry, Inquiry::NextStep { .. }));
-    Ok(Replied::Said(Box::new(reading.draft)))
 }
 
 pub async fn to_small_talk(
@@ -86,23 +95,56 @@ pub async fn to_small_talk(
     kind: SmallTalk,
     react: Option<React<'_>>,
 ) -> Result<Replied> {
-    let said = Replied::Said(Box::new(Draft::other(Reason::SmallTalk)));
+    let (said, introduction) = (
+        Replied::Said(Box::new(Draft::other(Reason::SmallTalk))),
+        turn.workspace.assistant.introduction.get(),
+    );
     if let Some(react) = react.filter(|_| kind != SmallTalk::GivesKey) {
         match by_model(turn, &react, turn.record.question.clone()).await? {
+            Some(Ending::Replied(words)) => {
+                // The model may say back what it was told of itself and of the day.
+                let text = format!("{introduction}\n{}", turn.today);
+                turn.results.push(ToolResult { tool: String::new(), text, is_remote: false });
+                // If it searched, it took the message for a question.
+                let strictness =
+                    if turn.retrieved.is_empty() { Strictness::Facts } else { Strictness::Claims };
+                match drafts::check(turn, &words, strictness).await? {
+                    Ok(_) => {
+                        drafts::release(turn, &words);
+                        return Ok(said);
+                    }
+                    Err(failed) => drafts::withdraw(turn, &failed.claim, failed.flaw),
+                }
+            }
             Some(Ending::WantsReport) => return Ok(Replied::WantsReport),
-            Some(_) => return Ok(said),
+            Some(Ending::OutOfCalls) => return Ok(said),
             None => {}
         }
     }
     turn.record.engine = Engine::Builtin;
-    if let Some(words) = answer::small_talk(
-        kind,
-        &turn.record.decision.scope,
-        turn.workspace.assistant.introduction.get(),
-    ) {
+    if let Some(words) = answer::small_talk(kind, &turn.record.decision.scope, introduction) {
         turn.say(&words);
     }
     Ok(said)
+}
+
+fn by_builtin(turn: &mut ActiveTurn, draft: Draft, is_second_try: bool) -> Replied {
+    turn.record.engine = Engine::Builtin;
+    // A call may have had its effect though the model's reply is lost, which the user must hear of.
+    let called = locale::list(
+        turn.results.iter().filter(|result| result.is_remote).map(|result| &result.tool),
+    );
+    if !called.is_empty() {
+        turn.say(&t!("remote.called", tools = markdown::escape(&called)));
+    }
+    // A scope may be known from internal entries alone, and be named without any of them being cited.
+    if let Verdict::Ask { choices } = &draft.verdict {
+        let public = turn.snapshot.public().catalog();
+        let is_internal = |name: &String| public.scopes.iter().all(|scope| scope.name != *name);
+        turn.restrict(choices.iter().any(is_internal).then_some(Restriction::Internal));
+    }
+    turn.say_verdict(&draft.verdict, is_second_try);
+    Replied::Said(Box::new(draft))
 }
 
 /// `None` if the provider failed, so that the built-in engine answers.
@@ -113,26 +155,25 @@ async fn by_model(
 ) -> Result<Option<Ending>> {
     let failure = match react.run(turn, prompt).await {
         Ok(Ending::OutOfCalls) => {
+            drafts::abandon(turn);
             turn.say(&t!("turn.gave_up", limit = MAX_TOOL_CALLS));
             return Ok(Some(Ending::OutOfCalls));
         }
         Ok(ending) => return Ok(Some(ending)),
         Err(error) => error.downcast::<Failure>()?,
     };
+    drafts::abandon(turn);
     turn.switch_to_builtin(&failure);
-    // A call may have had its effect before the failure, which the user must hear of.
-    let called = locale::list(
-        turn.results.iter().filter(|result| result.is_remote).map(|result| &result.tool),
-    );
-    if !called.is_empty() {
-        turn.say(&t!("remote.called", tools = markdown::escape(&called)));
-    }
     Ok(None)
 }
 
 /// Whether a chat model could only do harm: by guessing a scope, by answering for another, by being
 /// sent a person's details, or by passing over what the user picked.
-fn is_for_code(Reading { ranking, draft }: &Reading, has_remote_tools: bool) -> bool {
+fn is_for_code(
+    Reading { ranking, draft }: &Reading,
+    compares: bool,
+    has_remote_tools: bool,
+) -> bool {
     let is_personal = match &draft.verdict {
         Verdict::Decline { .. } => false,
         verdict => verdict
@@ -144,5 +185,8 @@ fn is_for_code(Reading { ranking, draft }: &Reading, has_remote_tools: bool) -> 
     };
     // A number that the documents lack may be in the desk's own systems.
     let is_unknown = draft.reason == Reason::UnknownName && !has_remote_tools;
-    is_personal || is_unknown || matches!(draft.reason, Reason::NeedsScope | Reason::Picked)
+    is_personal
+        || is_unknown
+        || draft.reason == Reason::Picked
+        || draft.reason == Reason::NeedsScope && !compares
 }

@@ -140,7 +140,7 @@ impl Agent {
 
         let draft = match job {
             Some(job) => job.perform(turn, &intent).await?,
-            None => self.draft(turn, &interpretation.act).await?,
+            None => self.draft(turn, &interpretation).await?,
         };
         let decision = answer::conclude(&interpretation, draft, &turn.history.turns);
         if let Some(escalation) = decision.escalation {
@@ -197,12 +197,16 @@ impl Agent {
         Ok((interpretation, taken.and_then(|taken| taken.plan)))
     }
 
-    async fn draft(&self, turn: &mut ActiveTurn<'_>, act: &Act) -> Result<Draft> {
-        let replied = match act {
+    async fn draft(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        interpretation: &Interpretation,
+    ) -> Result<Draft> {
+        let replied = match &interpretation.act {
             Act::Perform(intent) => return self.perform(turn, intent).await,
             Act::Ask(inquiry) => {
                 let react = self.react(turn).await;
-                reply::to_question(turn, inquiry, react).await?
+                reply::to_question(turn, inquiry, interpretation.compares, react).await?
             }
             Act::Chat(kind) => {
                 let react = self.react(turn).await;

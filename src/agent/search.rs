@@ -10,9 +10,10 @@ use super::active::ActiveTurn;
 use super::model;
 use super::tool::{self, Running, Tool};
 use super::workspace::Workspace;
-use crate::answer::Findings;
+use crate::answer::{Findings, Reading};
 use crate::index::{Request, Snapshot};
 use crate::passage::{Confidence, Passage};
+use crate::rank::Match;
 use crate::turn::{Mode, ToolOutcome};
 
 pub(super) const NAME: &str = "rag_summarize";
@@ -30,7 +31,8 @@ pub struct Searched {
     pub confidence: Confidence,
     /// Best first.
     pub passages: Vec<Passage>,
-    /// Its `result` is the same, as a model reads it.
+    /// The same with their numbers, as a model reads them.
+    pub numbered: String,
     outcome: ToolOutcome,
 }
 
@@ -50,8 +52,13 @@ impl Tool for Search {
     ) -> Result<Searched> {
         let mut findings =
             silently(turn, Request::new(&query), turn.record.mode == Mode::Report).await?;
-        hand_to_model(turn, &mut findings);
-        Ok(retrieve(turn, query, findings))
+        let mut hits = hits_of(&findings);
+        if hits.first().is_some_and(|best| best.entry.passage.is_about_a_person()) {
+            findings.confidence = Confidence::None;
+        }
+        hits.retain(|hit| !hit.entry.passage.is_about_a_person());
+        restrict_to(turn, &hits);
+        Ok(retrieve(turn, query, findings, hits))
     }
 
     fn is_offered_in(&self, _: Mode) -> bool {
@@ -78,7 +85,7 @@ impl Tool for Search {
 impl Searched {
     /// A prompt that holds the question and these passages.
     pub(super) fn prompt(&self, turn: &ActiveTurn, file: &str, question: &str) -> Result<String> {
-        let values = [("input", question.to_owned()), ("context", self.outcome.result.clone())];
+        let values = [("input", question.to_owned()), ("context", self.numbered.clone())];
         turn.resources().prompt(file, &values)
     }
 }
@@ -92,9 +99,9 @@ pub async fn run(
 ) -> Result<Searched> {
     let query = request.question.clone();
     let running = Running::start(turn, NAME, &json!({"query": query}));
-    let searched = silently(turn, request, true).await.map(|mut found| {
-        found.hits.retain(|_| found.confidence >= least);
-        retrieve(turn, query, found)
+    let searched = silently(turn, request, true).await.map(|found| {
+        let hits = if found.confidence >= least { hits_of(&found) } else { Vec::new() };
+        retrieve(turn, query, found, hits)
     });
     running.finish(turn, searched.as_ref().map_or_else(tool::failure, |s| s.outcome.clone()));
     searched
@@ -116,51 +123,75 @@ async fn silently(
     turn.blocking(search).await
 }
 
-/// No provider gets a passage about a person. The rest restrict the reply, whether it cites them or not.
-pub(super) fn hand_to_model(turn: &mut ActiveTurn, findings: &mut Findings) {
-    if findings.hits.first().is_some_and(|best| best.passage.is_about_a_person()) {
-        findings.confidence = Confidence::None;
-    }
-    findings.hits.retain(|hit| !hit.passage.is_about_a_person());
-    turn.restrict(findings.hits.iter().filter_map(|hit| hit.passage.restriction).max());
+fn hits_of(findings: &Findings) -> Vec<Match> {
+    findings.ranking.shown().take(findings.hits.len()).cloned().collect()
 }
 
-/// Shows a search that has already been made.
-pub(super) fn show(turn: &mut ActiveTurn, query: &str, findings: Findings) -> Searched {
+/// What a model is given restricts the reply, whether it cites that or not.
+fn restrict_to(turn: &mut ActiveTurn, given: &[Match]) {
+    turn.restrict(given.iter().filter_map(|each| each.entry.passage.restriction).max());
+}
+
+/// Shows the search behind a reading as a call. With a briefing, those are its hits.
+pub(super) fn show(
+    turn: &mut ActiveTurn,
+    reading: &Reading,
+    briefing: Option<Vec<Match>>,
+) -> Searched {
+    let query = reading.draft.topic.clone().unwrap_or_default();
     let running = Running::start(turn, NAME, &json!({"query": query}));
-    let searched = retrieve(turn, query.to_owned(), findings);
+    let findings = turn.workspace.searcher.findings(reading.ranking.clone(), &Request::default());
+    let hits = briefing
+        .inspect(|briefing| restrict_to(turn, briefing))
+        .unwrap_or_else(|| hits_of(&findings));
+    let searched = retrieve(turn, query, findings, hits);
     running.finish(turn, searched.outcome.clone());
     searched
 }
 
 /// A passage keeps its number for the whole turn, however often it is found.
-fn retrieve(turn: &mut ActiveTurn, query: String, findings: Findings) -> Searched {
-    let Findings { confidence, mut hits, timings_ms, warnings, scope, ranking, .. } = findings;
+fn retrieve(
+    turn: &mut ActiveTurn,
+    query: String,
+    findings: Findings,
+    mut hits: Vec<Match>,
+) -> Searched {
+    let Findings { confidence, timings_ms, warnings, scope, ranking, .. } = findings;
     warnings.into_iter().for_each(|warning| turn.notify(warning));
-    let ranks = hits.iter().map(|hit| (hit.passage.citation(), hit.stages)).collect();
+    let ranks = hits.iter().map(|hit| (hit.entry.passage.citation(), hit.stages)).collect();
     // A document lists its sources, and must not list one that has nothing to do with it.
     if confidence == Confidence::None && turn.record.mode == Mode::Report {
         hits.clear();
     }
-    let (mut passages, mut numbered) = (Vec::new(), String::new());
+    let within = (!scope.is_empty()).then(|| format!("scope: {}", scope.join(", ")));
+    let mut paragraphs: Vec<String> = within
+        .into_iter()
+        .chain(ranking.scope.year.map(|year| format!("edition: {year}")))
+        .collect();
+    let passages = hits.iter().map(|hit| hit.entry.passage.clone()).collect();
     for hit in hits {
-        let known = turn.retrieved.iter().position(|earlier| earlier.passage == hit.passage);
-        numbered +=
-            &format!("\n\n{}", hit.passage.numbered(known.unwrap_or(turn.retrieved.len()) + 1));
-        passages.push(hit.passage.clone());
+        let known =
+            turn.retrieved.iter().position(|earlier| earlier.entry.passage == hit.entry.passage);
+        let mut paragraph = hit.entry.passage.numbered(known.unwrap_or(turn.retrieved.len()) + 1);
+        // An entry may hold for one scope only by where it stands.
+        let unnamed: Vec<String> = ranking
+            .catalog
+            .names(ranking.catalog.labels(hit.id))
+            .into_iter()
+            .filter(|name| !paragraph.contains(name))
+            .collect();
+        paragraph
+            .extend((!unnamed.is_empty()).then(|| format!("\n(scope: {})", unnamed.join(", "))));
+        paragraphs.push(paragraph);
         turn.retrieved.extend(known.is_none().then_some(hit));
     }
-    let scope = (!scope.is_empty()).then(|| format!("\nscope: {}", scope.join(", ")));
-    let within: String = scope
-        .into_iter()
-        .chain(ranking.scope.year.map(|year| format!("\nedition: {year}")))
-        .collect();
+    let numbered = paragraphs.join("\n\n");
     let outcome = ToolOutcome {
         ok: true,
-        result: format!("confidence: {}{within}{numbered}", confidence.name()),
+        result: format!("confidence: {}\n\n{numbered}", confidence.name()),
         milliseconds: timings_ms.total as u64,
         ranks,
         timings: Some(timings_ms),
     };
-    Searched { query, confidence, passages, outcome }
+    Searched { query, confidence, passages, numbered, outcome }
 }

@@ -120,8 +120,12 @@ impl<T: Tool> AnyTool for T {
                 self.after_models_call(turn, &mut output).await;
                 let outcome = self.outcome(&output);
                 if outcome.timings.is_none() {
-                    let tool = self.name().to_owned();
-                    turn.results.push(ToolResult { tool, is_remote: self.own_spec().is_some() });
+                    let (tool, text) = (self.name().to_owned(), outcome.result.clone());
+                    turn.results.push(ToolResult {
+                        tool,
+                        text,
+                        is_remote: self.own_spec().is_some(),
+                    });
                 }
                 outcome
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::Result;
 
 use super::services::Services;
-use crate::answer::{Decider, Findings, Searcher, Words};
+use crate::answer::{ClaimWords, Decider, Findings, Searcher, Words};
 use crate::index::{Library, Request, Snapshot};
 use crate::settings::Assistant;
 use crate::settings::resources::Resources;
@@ -16,7 +16,8 @@ pub struct Workspace {
     pub assistant: Assistant,
     pub library: Arc<Library>,
     pub searcher: Searcher,
-    pub(super) words: Words,
+    words: Words,
+    pub(super) claim_words: ClaimWords,
     past_searches: OnceLock<Mutex<HashMap<String, Findings>>>,
 }
 
@@ -28,6 +29,7 @@ impl Workspace {
             library: Library::open(settings, &assistant, services.models.clone())?,
             searcher: Searcher::load(settings, &assistant)?,
             words: Words::load(&settings.resources)?,
+            claim_words: ClaimWords::load(&settings.resources)?,
             past_searches: OnceLock::new(),
             services,
             assistant,

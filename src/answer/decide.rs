@@ -1,10 +1,11 @@
 //! Every reason for a decision is given here: by judging one ranking, by comparing the readings of a
-//! message, and by what has gone before.
+//! message, and by the check of a chat model's reply.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::check::{Checked, Failed};
 use super::draft::{Draft, Reading};
 use super::extract::{Extract, Extractor};
 use super::say;
@@ -13,11 +14,11 @@ use super::words::Words;
 use crate::dialogue::{Inquiry, Interpretation};
 use crate::index::{Request, Snapshot};
 use crate::passage::{Confidence, Passage};
-use crate::rank::{Ranker, Ranking, Rule};
+use crate::rank::{Match, Ranker, Ranking, Rule};
 use crate::settings::Thresholds;
 use crate::text::words::{self, Class};
 use crate::text::{self, markdown};
-use crate::turn::{Claim, Decision, Escalation, Intent, Reason, Turn, Verdict};
+use crate::turn::{Claim, Decision, Escalation, Flaw, Intent, Reason, Turn, Verdict};
 
 /// The share of a question's terms that an entry must have to count as being about it.
 const ON_TOPIC_COVERAGE: f32 = 0.5;
@@ -73,7 +74,12 @@ pub fn conclude(interpretation: &Interpretation, draft: Draft, earlier: &[Turn])
     Decision { verdict, reason, topic: topic.or(pending.topic), failures, escalation, ..pending }
 }
 
-/// The built-in engine.
+/// What becomes of a chat model's reply to a question.
+pub enum Review {
+    Stands(Draft),
+    Withdrawn { claim: String, flaw: Flaw, stand_in: Draft },
+}
+
 pub struct Decider<'a> {
     pub snapshot: &'a Snapshot,
     pub ranker: &'a Ranker,
@@ -99,6 +105,94 @@ impl Decider<'_> {
             Inquiry::NextStep { topic, with_message, tried, told } => {
                 self.next_step(topic, with_message, tried.as_ref(), told)
             }
+        }
+    }
+
+    /// Judges a model's reply by its check. `retrieved` are the matches that the model was given.
+    pub fn review(
+        &self,
+        reading: Reading,
+        reply: &str,
+        check: Result<Checked, Failed>,
+        retrieved: &[Match],
+    ) -> Review {
+        let text = markdown::to_plain(reply);
+        let withdrawn = |flaw, stand_in| Review::Withdrawn { claim: text.clone(), flaw, stand_in };
+        let Checked { claims, refuses, asks } = match check {
+            Ok(checked) => checked,
+            Err(Failed { claim, flaw, chosen }) => {
+                let quoted = chosen
+                    .iter()
+                    .find_map(|at| retrieved.get(*at))
+                    .and_then(|chosen| self.quote(&reading, chosen));
+                return Review::Withdrawn {
+                    claim,
+                    flaw,
+                    stand_in: quoted.unwrap_or(reading.draft),
+                };
+            }
+        };
+        if let Some(choices) = self.guessed_scopes(&reading, &claims, &text) {
+            return withdrawn(
+                Flaw::GuessesScope,
+                Draft {
+                    verdict: Verdict::Ask { choices },
+                    reason: Reason::NeedsScope,
+                    ..reading.draft
+                },
+            );
+        }
+        let (verdict, reason) = match (claims.is_empty(), refuses) {
+            (false, false) => (Verdict::Answer { text, claims }, Reason::Supported),
+            (false, true) => {
+                (Verdict::Offer { claims, entries: Vec::new() }, Reason::PartlyAnswered)
+            }
+            (true, true) => (Verdict::Decline { unknown: None }, Reason::Refused),
+            (true, false) if asks => (Verdict::Ask { choices: Vec::new() }, Reason::NeedsDetail),
+            (true, false) => return withdrawn(Flaw::NoAnswer, reading.draft),
+        };
+        Review::Stands(Draft { verdict, reason, ..reading.draft })
+    }
+
+    /// The entry that a model chose, in its own words, if the ranking finds it likely too.
+    fn quote(&self, reading: &Reading, chosen: &Match) -> Option<Draft> {
+        let is_given = reading
+            .draft
+            .verdict
+            .claims()
+            .iter()
+            .any(|claim| claim.passage() == Some(&chosen.entry.passage));
+        let ranking = reading.ranking.led_by(&chosen.entry.passage).filter(|_| !is_given)?;
+        let is_likely = ranking.probability()
+            >= Some(Cutoffs::for_ranking(&ranking, self.thresholds).midpoint());
+        let topic = reading.draft.topic.clone();
+        match self.extractor(&ranking, topic.as_deref()?, &[]).extract().filter(|_| is_likely)? {
+            Extract::Claims(claims) => {
+                Some(Draft { verdict: Verdict::answer(claims), reason: Reason::Quoted, topic })
+            }
+            Extract::DiffersBy(choices) => {
+                Some(Draft { verdict: Verdict::Ask { choices }, reason: Reason::NeedsScope, topic })
+            }
+        }
+    }
+
+    /// The scopes between which a reply's answer differs, if it names none of them.
+    fn guessed_scopes(
+        &self,
+        reading: &Reading,
+        claims: &[Claim],
+        text: &str,
+    ) -> Option<Vec<String>> {
+        let ranking = reading.ranking.led_by(claims.iter().find_map(Claim::passage)?)?;
+        let catalog = &ranking.catalog;
+        if catalog.labels(ranking.best()?.id).is_empty()
+            || !catalog.spellings.named_in(text).is_empty()
+        {
+            return None;
+        }
+        match self.extractor(&ranking, reading.draft.topic.as_deref()?, &[]).extract()? {
+            Extract::DiffersBy(choices) => Some(choices),
+            Extract::Claims(_) => None,
         }
     }
 

@@ -18,15 +18,6 @@ pub struct Reading {
     pub draft: Draft,
 }
 
-/// What a tool other than search returned.
-#[derive(Clone, Debug)]
-pub struct ToolResult {
-    pub tool: String,
-
-    /// Whether it came from one of the desk's own systems.
-    pub is_remote: bool,
-}
-
 impl Draft {
     /// For a reply that answers no question from the documents.
     pub fn other(reason: Reason) -> Self {

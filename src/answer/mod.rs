@@ -2,7 +2,9 @@
 //!
 //! `decide.rs` is the one file that says why a turn is `found`.
 
+mod briefing;
 mod cells;
+mod check;
 mod decide;
 mod draft;
 pub mod evaluation;
@@ -13,8 +15,10 @@ mod sentences;
 mod thresholds;
 mod words;
 
-pub use decide::{Decider, conclude};
-pub use draft::{Draft, Reading, ToolResult};
+pub use briefing::briefing;
+pub use check::{Checked, Checker, ClaimWords, Failed, Source, Strictness, ToolResult};
+pub use decide::{Decider, Review, conclude};
+pub use draft::{Draft, Reading};
 pub use say::{escalation_notice, say, small_talk};
 pub use search::{Findings, Searcher};
 pub use words::Words;

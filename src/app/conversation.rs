@@ -110,6 +110,11 @@ impl Conversation {
             .transpose()?
             .unwrap_or_default();
         saved.retain(|saved| self.session.viewer.audience().may_see(saved.turn.restriction));
+        for SavedTurn { turn, .. } in
+            saved.iter_mut().filter(|_| self.session.viewer != Viewer::Staff)
+        {
+            (turn.reply, turn.check) = (turn.standing_reply(), None);
+        }
         self.last_turn = saved.last().cloned();
         Ok(saved.into_iter().map(|saved| saved.turn).collect())
     }

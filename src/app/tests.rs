@@ -5,6 +5,7 @@ mod builtin;
 mod conduct;
 mod failures;
 mod figures;
+mod grounding;
 mod identity;
 mod lessons;
 mod memory;

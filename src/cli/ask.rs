@@ -15,7 +15,7 @@ use super::context::{Context, Status, conclude};
 use super::{console, lines};
 use crate::app::{Confirmation, Conversation, Task};
 use crate::audience::Audience;
-use crate::turn::{Engine, Event, Outcome, Reply, Turn};
+use crate::turn::{Check, Engine, Event, Outcome, Reply, Turn};
 use crate::user::UserId;
 
 #[derive(Deserialize)]
@@ -97,6 +97,9 @@ fn stream(context: &Context, mut conversation: Conversation, message: &str) -> R
         .collect();
     if !cited.is_empty() {
         console::line(&cited)?;
+    }
+    if turn.check == Some(Check::Passed) {
+        console::tell(&t!("check.passed"));
     }
     if turn.engine == Engine::Builtin && !turn.reply.is_empty() {
         console::tell(&t!("turn.by_builtin"));

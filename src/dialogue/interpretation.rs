@@ -17,6 +17,8 @@ pub struct Interpretation {
     pub escalation: Option<Escalation>,
     /// Whether it names a scope and has no word of asking, as in "I have just bought an R5".
     pub is_statement: bool,
+    /// Whether it sets scopes against each other.
+    pub compares: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +129,7 @@ impl Interpretation {
             hazard: None,
             escalation: None,
             is_statement: false,
+            compares: false,
         }
     }
 

@@ -152,6 +152,7 @@ impl Router {
                 .map(|_| Escalation::Danger)
                 .or_else(|| words.escalation_in(folded)),
             hazard,
+            compares: words.compares.are_in(folded),
             is_statement: names_scope && !words.has_question(folded),
         }
     }

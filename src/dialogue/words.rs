@@ -24,6 +24,7 @@ pub struct Words {
     pub thanks: Cues,
     pub goodbye: Cues,
     pub denials: Denials,
+    pub compares: Cues,
     pub joins: Phrases,
     pub asks: Cues,
     pub no_danger: Cues,

@@ -1,5 +1,6 @@
 //! One corpus with its indexes, models and settings.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -90,6 +91,15 @@ impl Library {
     /// The documents' terms for the everyday phrases in folded text, by the assistant's own file.
     pub fn manual_terms(&self, folded: &str) -> Vec<&str> {
         self.vocabulary.synonyms.manual_terms(folded)
+    }
+
+    /// Each everyday phrase in folded text, with the documents' terms for it.
+    pub fn rewordings(&self, folded: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+        self.vocabulary
+            .synonyms
+            .matches(folded)
+            .into_iter()
+            .chain(self.vocabulary.spoken.matches(folded))
     }
 
     /// Whether any sync, now or earlier, has published an index.

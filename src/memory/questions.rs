@@ -24,7 +24,7 @@ impl Memory {
                    record -> '$.decision.reason', record ->> '$.decision.escalation' NOTNULL AS escalated
             FROM turns JOIN conversations ON conversation = conversations.id
             WHERE assistant = ? AND created_at >= ? AND json_valid(record) AND (record ->> 'intent' = 'search' OR escalated)
-                AND record ->> '$.decision.reason' NOT IN ('needs_scope', 'picked')";
+                AND record ->> '$.decision.reason' NOT IN ('needs_scope', 'needs_detail', 'picked')";
         let connection = self.connection();
         let mut select = connection.prepare(sql)?;
         let rows = select.query_and_then([assistant, &since.to_string()], |row| {

@@ -9,7 +9,7 @@ use super::signals::Signals;
 use crate::index::{Candidate, PassageId};
 use crate::knowledge::catalog::{Catalog, ScopeReading};
 use crate::knowledge::{Entry, Part};
-use crate::passage::{Hit, Stages, Timings};
+use crate::passage::{Hit, Passage, Stages, Timings};
 use crate::text;
 
 /// The reranker's time grows with what it reads, and the best sentences are enough. It reads
@@ -115,6 +115,14 @@ impl Ranking {
         let mut seen = HashSet::new();
         self.matches =
             all.into_iter().map(|(_, each)| each).filter(|each| seen.insert(each.id)).collect();
+    }
+
+    /// The same with this passage's match first. `None` if it has none.
+    pub fn led_by(&self, passage: &Passage) -> Option<Self> {
+        let (at, mut ranking) =
+            (self.shown().position(|each| each.entry.passage == *passage)?, self.clone());
+        ranking.matches[..=at].rotate_right(1);
+        Some(ranking)
     }
 
     /// The matches that may be shown: none for a name that the documents do not know.

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::environment::{Environment, Origin};
 use super::flags::Flags;
 use super::general::General;
+use super::range::require;
 
 use crate::net::{Endpoint, Key, http};
 use crate::settings::resources::Resources;
@@ -18,6 +19,9 @@ const BUILTIN: &str = "builtin";
 const CUSTOM: &str = "custom";
 const GENERIC_KEY: &str = "ZHISAO_API_KEY";
 const FILE: &str = "config/providers.yaml";
+const HOSTED_CONTEXT_CHARS: usize = 6000;
+/// A server on an office PC reads slowly, and often has a window of 4,096 tokens.
+const LOCAL_CONTEXT_CHARS: usize = 2000;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +34,7 @@ pub struct Preset {
     extra_body: Map<String, Value>,
     #[serde(default)]
     aside_body: Map<String, Value>,
+    context_chars: Option<usize>,
     pub embedding: Option<HostedModel>,
     pub reranking: Option<HostedModel>,
     #[serde(skip)]
@@ -61,6 +66,8 @@ pub struct ChatModel {
     pub name: String,
     pub extra_body: Map<String, Value>,
     pub aside_body: Map<String, Value>,
+    /// How much of the documents goes with a question.
+    pub context_chars: usize,
 }
 
 #[derive(Debug)]
@@ -164,7 +171,14 @@ impl Providers {
         let (endpoint, preset) = (self.endpoint(provider)?, self.preset(provider)?);
         let name = model.or(preset.model.as_deref());
         let name = name.with_context(|| t!("provider.no_model", name = provider))?.to_owned();
+        let context_chars = preset.context_chars.unwrap_or(if is_local(&endpoint.base_url) {
+            LOCAL_CONTEXT_CHARS
+        } else {
+            HOSTED_CONTEXT_CHARS
+        });
+        require("context_chars", context_chars, 200..=100_000)?;
         Ok(Some(ChatModel {
+            context_chars,
             endpoint,
             name,
             extra_body: preset.extra_body.clone(),
@@ -178,4 +192,9 @@ fn corrected(provider: &str, url: &str) -> Option<String> {
     let root = url.trim_end_matches('/').strip_suffix("/api/v1")?;
     (provider == "dashscope" || root.contains("dashscope"))
         .then(|| format!("{root}/compatible-mode/v1"))
+}
+
+/// Hosted providers all use TLS, and servers on the desk's own network seldom do.
+fn is_local(url: &Url) -> bool {
+    url.scheme() == "http"
 }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::de::DeserializeOwned;
 
+use crate::text::locale::Language;
 use crate::text::yaml::{self, Lists};
 use crate::{files, text};
 
@@ -82,9 +83,18 @@ impl Resources {
         own.or_else(|| bundled_text(name).map(str::to_owned)).ok_or_else(|| self.missing(name))
     }
 
+    /// The English twin of a bundled prompt, if that is the language and the user has not replaced the prompt.
+    pub fn in_language(&self, name: &str) -> String {
+        let twin = name.replacen("prompts/", "prompts/en/", 1);
+        let is_wanted = Language::current() == Language::En
+            && !self.has_own(name.as_ref())
+            && bundled_text(&twin).is_some();
+        if is_wanted { twin } else { name.to_owned() }
+    }
+
     /// A prompt with its `{placeholders}` filled.
     pub fn prompt(&self, name: &str, values: &[(&str, String)]) -> Result<String> {
-        Ok(text::fill(self.text(name)?.trim(), values))
+        Ok(text::fill(self.text(&self.in_language(name))?.trim(), values))
     }
 
     /// The bundled YAML file with the user's laid over it, key by key. In a file of words, the user's

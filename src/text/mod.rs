@@ -33,7 +33,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use cues::{Cues, Denials};
 pub use fold::{fold, is_han, normalize, repair_radicals, squeeze};
-pub use numerals::{small_number, year_number};
+pub use numerals::{amount, small_number, year_number};
 pub use phrases::Phrases;
 pub use prose::{add_link, close_gaps, sentences, unwrapped};
 

@@ -11,7 +11,7 @@ pub use serde_yaml::Value;
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Lists {
     Replace,
-    /// Its items go first. `{add: [...], remove: [...]}` also takes some out.
+    /// Its items go first. `{add: [...], remove: [...]}` also takes some out, and `[]` all.
     Add,
 }
 
@@ -80,7 +80,11 @@ fn merge(base: &mut Value, layer: Value, lists: Lists) {
                 merge(base.entry(key).or_insert(Value::Null), value, lists);
             }
         }
-        (Value::Sequence(base), layer) if lists == Lists::Add && list_edit(&layer).is_some() => {
+        (Value::Sequence(base), layer)
+            if lists == Lists::Add
+                && list_edit(&layer).is_some()
+                && layer != Value::Sequence(Vec::new()) =>
+        {
             let [added, removed] = list_edit(&layer).unwrap_or_default();
             base.retain(|item| !removed.contains(item) && !added.contains(item));
             base.splice(..0, added.iter().cloned());

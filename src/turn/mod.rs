@@ -1,5 +1,6 @@
 //! One question and its answer: the events that tell it, and the record that they add up to.
 
+mod check;
 mod decision;
 mod event;
 mod intent;
@@ -8,6 +9,7 @@ mod reason;
 mod record;
 mod reply;
 
+pub use check::{Check, Flaw};
 pub use decision::{Claim, Decision, Escalation, OfferedEntry, Support, Verdict};
 pub use event::{Event, Listener};
 pub use intent::Intent;

@@ -19,6 +19,8 @@ pub enum Reason {
     NextStep,
     /// Each claim of a chat model's reply has a source.
     Supported,
+    /// A chat model's draft failed, and the likely entry that it chose is given in its own words.
+    Quoted,
 
     /// The best entry's probability is between the two thresholds.
     Unsure,
@@ -32,11 +34,15 @@ pub enum Reason {
     NeedsScope,
     /// Of two questions, only one has an answer.
     PartlyAnswered,
+    /// A chat model asks the user for more.
+    NeedsDetail,
 
     /// No entry's probability reaches the threshold `none`.
     NotCovered,
     /// The question gives a key, model or place that the documents do not know.
     UnknownName,
+    /// A chat model says that the documents do not have the answer.
+    Refused,
 
     SmallTalk,
     /// Code worked the answer out from the user's records.
@@ -53,13 +59,12 @@ impl Reason {
     pub fn confidence(self) -> Option<Confidence> {
         use Reason::*;
         match self {
-            Picked | Identified | SameWording | LikelyMatch | NextStep | Supported => {
+            Picked | Identified | SameWording | LikelyMatch | NextStep | Supported | Quoted => {
                 Some(Confidence::Found)
             }
-            Unsure | Ambiguous | OtherCode | OffTopic | NeedsScope | PartlyAnswered => {
-                Some(Confidence::Uncertain)
-            }
-            NotCovered | UnknownName => Some(Confidence::None),
+            Unsure | Ambiguous | OtherCode | OffTopic | NeedsScope | PartlyAnswered
+            | NeedsDetail => Some(Confidence::Uncertain),
+            NotCovered | UnknownName | Refused => Some(Confidence::None),
             SmallTalk | OwnFigures | Skill | Unfinished => None,
         }
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::check::Check;
 use super::decision::Decision;
 use super::intent::Intent;
 use crate::audience::Restriction;
@@ -29,6 +30,9 @@ pub struct Turn {
     /// The strictest of all that the reply may draw on.
     pub restriction: Option<Restriction>,
     pub decision: Decision,
+    /// `None` if no chat model drafted the reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
     pub document: Option<Document>,
     pub usage: Option<Usage>,
     pub notices: Vec<String>,
@@ -43,6 +47,24 @@ impl Turn {
     /// The answer at its best: a finished document has lost any remarks made on the way to it.
     pub fn text(&self) -> &str {
         self.document.as_ref().map_or(&self.reply, |document| &document.markdown)
+    }
+
+    /// The reply without a draft that was withdrawn.
+    pub fn standing_reply(&self) -> String {
+        let Some(Check::Withdrawn { shown, .. }) = &self.check else { return self.reply.clone() };
+        [self.reply.get(..shown.start), self.reply.get(shown.end..)]
+            .into_iter()
+            .flatten()
+            .collect::<String>()
+            .trim_start()
+            .to_owned()
+    }
+
+    /// The text without a draft that was withdrawn.
+    pub fn standing_text(&self) -> String {
+        self.document
+            .as_ref()
+            .map_or_else(|| self.standing_reply(), |document| document.markdown.clone())
     }
 
     pub fn is(&self, intent: &Intent) -> bool {

@@ -17,13 +17,13 @@ fn library(settings: &str) -> Scratch {
 fn ask(scratch: &Scratch, messages: &[&str]) -> (Vec<Value>, Server) {
     let provider = Server::start(|request| {
         let last = request.body["messages"].as_array().unwrap().last().unwrap();
-        match last["content"].as_str().unwrap().split_once('#') {
+        match last["content"].as_str().unwrap().lines().next().unwrap_or_default().split_once('#') {
             _ if request.body["stream"] != true => Response::completes("摘要"),
             Some((tool, book)) => Response::calls(
                 &format!("loans_{tool}"),
                 &json!({"book": book, "reader": "other"}).to_string(),
             ),
-            None => Response::says("好"),
+            None => Response::says("It is due on Friday."),
         }
     });
     let mut command =
@@ -33,8 +33,9 @@ fn ask(scratch: &Scratch, messages: &[&str]) -> (Vec<Value>, Server) {
     (finish(command.env("DEEPSEEK_API_KEY", "sk-1").spawn().unwrap(), &lines).lines(), provider)
 }
 
+/// The first call of each turn is its search.
 fn succeeded(replies: &[Value]) -> Vec<bool> {
-    replies.iter().map(|reply| reply["tool_calls"][0]["ok"].as_bool().unwrap()).collect()
+    replies.iter().map(|reply| reply["tool_calls"][1]["ok"].as_bool().unwrap()).collect()
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn only_listed_tools_run_for_the_current_user_and_no_result_confirms_a_call() {
     let (replies, provider) = ask(&scratch, &["due#a", "renew#a", "ban#a"]);
     assert_eq!(
         (succeeded(&replies), &replies[0]["answer"]),
-        (vec![true, false, false], &json!("好"))
+        (vec![true, false, false], &json!("It is due on Friday."))
     );
     let offered = provider.streamed()[0]["tools"].to_string();
     assert!(

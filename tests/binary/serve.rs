@@ -80,7 +80,10 @@ fn many_users_are_served_at_once_and_none_gets_anothers_turn() {
         })
         .collect();
     assert!(pending.into_iter().all(|(stream, answer)| read(stream).contains(answer)));
-    assert_eq!(serving.json("/debug/a", ""), scratch.run("inspect --user a").json());
+    assert_eq!(
+        serving.json("/debug/a", "")["conversations"],
+        scratch.run("inspect --user a").json()["conversations"]
+    );
     assert_eq!(serving.json("/debug/b", "")["message_count"], 12);
 }
 

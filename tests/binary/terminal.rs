@@ -138,7 +138,12 @@ fn a_paste_is_sent_whole_and_only_on_enter() {
             provider
                 .streamed()
                 .iter()
-                .map(|request| &request["messages"][1]["content"])
+                .map(|request| request["messages"][1]["content"]
+                    .as_str()
+                    .unwrap()
+                    .split("\n\n")
+                    .next()
+                    .unwrap())
                 .collect::<Vec<_>>(),
             ["第一行\n第二行"]
         );

@@ -214,3 +214,30 @@ fn a_pasted_key_is_neither_stored_nor_sent() {
     let seen = format!("{:?} {:?}", seat.conversation.load().unwrap(), provider.streamed());
     assert!(seen.contains("120") && !seen.contains(&key));
 }
+
+#[test]
+fn a_cue_that_is_denied_or_only_spelt_across_words_fetches_nobody() {
+    let mut seat = bookshop(None);
+    for (message, escalates) in [
+        ("怎么取消保修", false),
+        ("我的电脑中毒了", false),
+        ("不用转人工，能带狗吗", false),
+        ("我不是要投诉你们", false),
+        ("能不能转人工", true),
+        ("我需要人工客服", true),
+    ] {
+        seat.conversation.switch_to(None);
+        assert_eq!(seat.ask(message).decision.escalation.is_some(), escalates, "{message}");
+    }
+}
+
+#[test]
+fn a_users_own_cues_add_to_the_bundled_ones() {
+    let home = Home::new();
+    home.write("config/words/dialogue.yaml", "asks_for_person: [找掌柜]");
+    let mut seat = Seat::open("support", None, home);
+    assert_eq!(
+        ["找掌柜", "转人工"].map(|message| seat.ask(message).decision.escalation.is_some()),
+        [true; 2]
+    );
+}

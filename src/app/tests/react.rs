@@ -117,15 +117,16 @@ fn a_month_fetched_for_comparison_does_not_take_over_the_report() {
 }
 
 #[test]
-fn the_report_key_makes_one_request_and_flags_an_invented_number() {
-    let provider = Server::scripted([Response::says("覆盖率 90%，每 777 天换一次。<script>")]);
-    let turn =
-        Seat::support(Some(&provider)).perform(report_task("2026-01".parse().ok()), usize::MAX);
-    assert_eq!(provider.received().len(), 1);
-    let (warning, report) =
-        (t!("report.doubted", numbers = "777"), turn.document.unwrap().markdown);
-    assert!(report.contains(&warning) && !report.contains("<script>"), "{report}");
-    assert_eq!(turn.notices, [warning]);
+fn a_report_takes_one_request_and_advice_with_an_invented_number_gives_way_to_the_documents() {
+    let report = |advice| {
+        let provider = Server::scripted([Response::says(advice)]);
+        let turn = Seat::support(Some(&provider)).ask("生成2026年1月的使用报告");
+        assert_eq!(provider.received().len(), 1);
+        turn.document.unwrap().markdown
+    };
+    let (sound, invented) = (report("覆盖率 90%，请保持。<script>"), report("每 777 天换一次。"));
+    assert!(sound.contains("请保持") && !sound.contains("<script>"), "{sound}");
+    assert!(!invented.contains("777") && invented.contains("## 保养建议\n\n1. "), "{invented}");
 }
 
 #[test]

@@ -13,12 +13,12 @@ use super::progress::Progress;
 use super::quiz::{QUIZ, Quiz};
 use super::statements::{Statement, Statements};
 use super::{by_model, report, steps};
-use crate::agent::model::{self, Request};
-use crate::agent::{ActiveTurn, Installed, Proposed, Skill, Workspace};
+
+use crate::agent::{self, ActiveTurn, Installed, Proposed, Skill, Workspace};
 use crate::answer::Draft;
 use crate::dialogue::{Message, Proposal};
 use crate::memory::{Memory, Owner};
-use crate::net::Failure;
+
 use crate::settings::Routing;
 use crate::text::{locale, markdown};
 use crate::turn::{Intent, Reason, Turn};
@@ -105,7 +105,7 @@ impl Tutor {
         let mut steps = steps::next(turn, &self.curriculum, progress).await?;
         if *intent == UPDATE {
             steps.truncate(1);
-        } else if let Some(chat) = turn.chat() {
+        } else {
             let values = [
                 ("input", turn.record.question.clone()),
                 ("profile", json!(progress.topics).to_string()),
@@ -113,9 +113,11 @@ impl Tutor {
             ];
             let prompt =
                 turn.resources().prompt(&turn.workspace.assistant.prompts.recommend, &values)?;
-            match model::ask(turn, chat, &Request::new(turn, prompt)?).await {
-                Ok(_) => return Ok(()),
-                Err(error) => turn.switch_to_builtin(&error.downcast::<Failure>()?),
+            if agent::advise(turn, prompt, json!([progress.topics, steps]).to_string())
+                .await?
+                .is_some()
+            {
+                return Ok(());
             }
         }
         turn.say(&steps::describe(&steps));

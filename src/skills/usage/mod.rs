@@ -2,7 +2,6 @@
 //!
 //! Everything is computed and laid out by code. An engine supplies only a report's advice.
 
-mod audit;
 mod consumables;
 mod figures;
 mod gather;

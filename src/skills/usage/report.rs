@@ -4,23 +4,22 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::audit;
 use super::figures::Figures;
 use super::layout::Layout;
 use super::rules::Rules;
 
-use crate::agent::{ActiveTurn, search};
+use crate::agent::{self, ActiveTurn, search};
 use crate::files;
 use crate::index::Request;
 use crate::passage::{self, Passage};
 
 use crate::text::{self, locale, markdown};
-use crate::turn::{Document, Event, Outcome};
+use crate::turn::{Document, Engine, Outcome};
 
 pub struct Report {
     figures: Arc<Figures>,
     /// What a chat model needs to write the advice.
-    pub brief: String,
+    brief: String,
     /// Each group of the user's problems, with the passage that advises on it.
     advice: Vec<(String, Option<Passage>)>,
 }
@@ -44,7 +43,8 @@ impl Report {
                 None => advice.push((vec![&concern.subject], source)),
             }
         }
-        let passages = (1..).zip(&turn.retrieved).map(|(number, hit)| hit.passage.numbered(number));
+        let passages =
+            (1..).zip(&turn.retrieved).map(|(number, hit)| hit.entry.passage.numbered(number));
         let values = [
             ("record", serde_json::to_string(&*figures)?),
             (
@@ -69,7 +69,7 @@ impl Report {
     }
 
     /// The built-in engine's advice, in the documents' words.
-    pub fn quote_advice(&self, turn: &mut ActiveTurn) -> String {
+    fn quote_advice(&self, turn: &mut ActiveTurn) -> String {
         let quoted = (1..).zip(&self.advice).map(|(position, (subject, source))| {
             let words = source.as_ref().map_or(t!("report.no_advice"), |passage| {
                 format!("{} [{}]", inline(passage), turn.cite(passage))
@@ -84,32 +84,29 @@ impl Report {
         quoted.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| t!("report.nothing_due"))
     }
 
-    pub fn needs_advice(&self) -> bool {
-        !self.figures.concerns.is_empty()
+    /// Shows a chat model's advice if it passes its check, and else the documents' own.
+    pub async fn advise(&self, turn: &mut ActiveTurn<'_>) -> Result<String> {
+        if !self.figures.concerns.is_empty()
+            && let Some(advice) =
+                agent::advise(turn, self.brief.clone(), serde_json::to_string(&*self.figures)?)
+                    .await?
+        {
+            return Ok(advice);
+        }
+        turn.record.engine = Engine::Builtin;
+        let advice = self.quote_advice(turn);
+        turn.say(&advice);
+        Ok(advice)
     }
 
-    /// Checks the advice, which has been shown, and completes the report around it.
+    /// Completes the report around the advice, which has been shown.
     pub fn finish(&self, turn: &mut ActiveTurn, advice: &str) -> Result<()> {
         let figures = &self.figures;
-        let mut evidence = serde_json::to_string(figures)?;
-        for (number, hit) in (1..).zip(&turn.record.sources) {
-            evidence.extend(
-                advice.contains(&format!("[{number}]")).then(|| format!("\n{}", hit.passage.text)),
-            );
-        }
-        let mut warnings = Vec::new();
-        let doubted = audit::unsupported_numbers(advice, &evidence);
-        if !doubted.is_empty() && turn.chat().is_some() {
-            warnings.push(t!("report.doubted", numbers = locale::list(doubted)));
-            turn.emit(Event::Notice(warnings.concat()));
-        }
-        if turn.record.outcome == Outcome::Truncated {
-            warnings.push(t!("report.cut_off"));
-        }
+        let is_cut_off =
+            turn.record.outcome == Outcome::Truncated && turn.record.engine != Engine::Builtin;
+        let warning = is_cut_off.then(|| format!("> ⚠ {}\n\n", t!("report.cut_off")));
         let Layout { head, tail } = layout(turn, figures)?;
-        let ending =
-            warnings.iter().map(|warning| format!("> ⚠ {warning}\n\n")).collect::<String>()
-                + tail.trim_start();
+        let ending = warning.unwrap_or_default() + tail.trim_start();
         turn.say(&ending);
 
         // The document has its title and this section's heading already.

@@ -13,14 +13,14 @@ use super::reply::Teller;
 use super::report::Report;
 use super::source::Source;
 use super::tools::{self, EnterReportMode, FETCH_RECORD, FetchRecord};
-use crate::agent::model::{self, Request};
+
 use crate::agent::{
     ActiveTurn, AnyTool, GetCurrentMonth, GetUserId, Installed, Proposed, Skill, Tool, Workspace,
     tool,
 };
 use crate::answer::Draft;
 use crate::dialogue::Message;
-use crate::net::Failure;
+
 use crate::settings::Routing;
 use crate::text::month::Month;
 use crate::text::{self, day};
@@ -136,17 +136,9 @@ impl Usage {
             }
         };
         let report = Report::prepare(turn, figures, &self.source.rules).await?;
-        if let Some(chat) = turn.chat().filter(|_| report.needs_advice()) {
-            // A report stands alone, and says the same whatever was discussed before.
-            turn.history.forget();
-            match model::ask(turn, chat, &Request::new(turn, report.brief.clone())?).await {
-                Ok(reply) => return report.finish(turn, &reply.text),
-                Err(error) => turn.switch_to_builtin(&error.downcast::<Failure>()?),
-            }
-        }
-        turn.record.engine = Engine::Builtin;
-        let advice = report.quote_advice(turn);
-        turn.say(&advice);
+        // A report stands alone, and says the same whatever was discussed before.
+        turn.history.forget();
+        let advice = report.advise(turn).await?;
         report.finish(turn, &advice)
     }
 

@@ -1,4 +1,3 @@
-use super::audit::unsupported_numbers;
 use super::consumables::Urgency;
 use super::figures::Figures;
 use super::layout::Layout;
@@ -237,13 +236,6 @@ fn record_text_cannot_add_structure_or_html() {
         1
     );
     assert!(report.contains(r"| a\|b | 1 |") && !report.contains('\x1b'));
-}
-
-#[test]
-fn numbers_from_nowhere_are_caught() {
-    let prose =
-        "1. 覆盖率 88.50%，每 ４５ 天换一次[2]。\n2. 三个月后花 1,200 元，两周一次，45 天。";
-    assert_eq!(unsupported_numbers(prose, "88.5% 40㎡ 3个月"), ["45", "1200", "2"]);
 }
 
 const DAILY: &str = "会员号,日期,借阅(册),准时率(%),押金剩余(天),等级,手机号,内部备注

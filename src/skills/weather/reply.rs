@@ -1,9 +1,10 @@
 //! A forecast in words, with the assistant's advice for such a day.
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::open_meteo::Forecast;
-use crate::agent::{ActiveTurn, search};
+use crate::agent::{self, ActiveTurn, search};
 use crate::index::Request;
 use crate::passage::Confidence;
 use crate::settings::Climate;
@@ -16,16 +17,32 @@ const FREEZING_CELSIUS: f64 = 0.0;
 const HOT_CELSIUS: f64 = 35.0;
 
 pub async fn tell(turn: &mut ActiveTurn<'_>, forecast: &Forecast) -> Result<()> {
-    turn.say(&describe(forecast));
-    if let Some(advice) = turn.workspace.assistant.weather.get(&climate_of(forecast)) {
-        turn.say(advice.advice.get());
-        if let Some(question) = &advice.search {
-            let searched =
-                search::run(turn, Request::new(question.get()), Confidence::None).await?;
-            let best =
-                searched.passages.first().filter(|_| searched.confidence == Confidence::Found);
-            best.inspect(|passage| turn.quote(passage));
+    let (facts, usual) =
+        (describe(forecast), turn.workspace.assistant.weather.get(&climate_of(forecast)));
+    turn.say(&facts);
+    let searched = match usual.and_then(|usual| usual.search.as_ref()) {
+        Some(question) => {
+            Some(search::run(turn, Request::new(question.get()), Confidence::Found).await?)
         }
+        None => None,
+    };
+    let advice = usual.map(|usual| usual.advice.get().clone());
+    let values = [
+        ("input", turn.record.question.clone()),
+        ("forecast", facts.clone()),
+        ("advice", advice.clone().unwrap_or_default()),
+        (
+            "context",
+            searched.as_ref().map(|searched| searched.numbered.clone()).unwrap_or_default(),
+        ),
+    ];
+    let prompt = turn.resources().prompt("prompts/weather.txt", &values)?;
+    if agent::advise(turn, prompt, json!([forecast, facts, advice]).to_string()).await?.is_none() {
+        advice.inspect(|advice| turn.say(advice));
+        searched
+            .iter()
+            .filter_map(|searched| searched.passages.first())
+            .for_each(|passage| turn.quote(passage));
     }
     turn.say(&format!("*{}*", t!("weather.credit")));
     Ok(())

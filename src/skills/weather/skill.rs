@@ -58,7 +58,7 @@ impl Weather {
             None => tool::call(turn, &GetUserLocation, json!({})).await,
         };
         let Ok(city) = city else {
-            turn.say(&t!("builtin.which_city"));
+            say_plainly(turn, &t!("builtin.which_city"));
             return Ok(());
         };
         let forecast = tool::call(turn, &GetWeather, json!({"city": city, "date": date})).await?;
@@ -103,9 +103,8 @@ impl Skill for Weather {
         _: &Intent,
         plan: Option<&Stated>,
     ) -> Result<Draft> {
-        turn.record.engine = Engine::Builtin;
         match plan {
-            Some(Stated(city)) => turn.say(&t!("builtin.city_noted", city = city)),
+            Some(Stated(city)) => say_plainly(turn, &t!("builtin.city_noted", city = city)),
             None => self.forecast(turn).await?,
         }
         Ok(Draft::other(Reason::Skill))
@@ -124,4 +123,9 @@ fn lacked_city(turn: &Turn) -> bool {
     };
     succeeded(GetWeather.name()).is_none()
         && (turn.is(&WEATHER) || succeeded(GetUserLocation.name()) == Some(false))
+}
+
+fn say_plainly(turn: &mut ActiveTurn, words: &str) {
+    turn.record.engine = Engine::Builtin;
+    turn.say(words);
 }

@@ -81,13 +81,14 @@ impl App {
                     line: passage.place.line,
                 }
             }
-            Command::Copy => return Ok(self.copy_if_public(copy(self.answer()?))),
+            Command::Copy => return Ok(self.copy_if_public(copy(&self.answer()?))),
             Command::Plain => {
                 let answer = self
                     .transcript
                     .current()
                     .and_then(|turn| turn.decision.answer().map(str::to_owned));
-                let plain = answer.map_or_else(|| self.answer().map(markdown::to_plain), Ok)?;
+                let plain = answer
+                    .map_or_else(|| self.answer().map(|text| markdown::to_plain(&text)), Ok)?;
                 return Ok(self.copy_if_public(copy(&plain)));
             }
             Command::Stop if self.is_busy() => Action::Cancel,
@@ -205,7 +206,7 @@ impl App {
     }
 
     fn copy_code(&mut self, arguments: &str) -> Result<Option<Action>> {
-        let blocks = markdown::code_blocks(self.answer()?);
+        let blocks = markdown::code_blocks(&self.answer()?);
         if arguments.is_empty() && blocks.len() > 1 {
             self.pick(
                 t!("command.code"),
@@ -233,10 +234,10 @@ impl App {
         self.transcript.turns().next_back().with_context(|| t!("hint.no_answer"))
     }
 
-    fn answer(&self) -> Result<&str> {
+    fn answer(&self) -> Result<String> {
         self.transcript
             .current()
-            .map(Turn::text)
+            .map(Turn::standing_text)
             .filter(|text| !text.is_empty())
             .with_context(|| t!("hint.no_answer"))
     }

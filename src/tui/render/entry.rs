@@ -7,7 +7,7 @@ use super::look::Look;
 use super::markdown;
 use super::wrap::hang;
 use crate::text;
-use crate::turn::{Mode, Outcome, Turn};
+use crate::turn::{Check, Mode, Outcome, Turn};
 
 pub enum Entry {
     Turn { turn: Box<Turn>, is_live: bool },
@@ -74,6 +74,20 @@ fn exchange(turn: &Turn, is_live: bool, look: &Look) -> Vec<Line<'static>> {
             &[Span::styled(hit.passage.citation(), theme.dim)],
             look.columns,
         ));
+    }
+    match &turn.check {
+        Some(Check::Passed) => endnotes.extend(remark("✓ ", &t!("check.passed"), theme.good, look)),
+        Some(Check::Withdrawn { claim, flaw, shown })
+            if shown.is_empty() || turn.document.is_some() =>
+        {
+            endnotes.extend(remark(
+                "• ",
+                &t!("check.not_sent", claim = claim, flaw = flaw.label()),
+                theme.warning,
+                look,
+            ));
+        }
+        _ => {}
     }
     endnotes
         .extend(turn.notices.iter().flat_map(|notice| remark("• ", notice, theme.warning, look)));
