@@ -69,7 +69,7 @@ impl Extractor<'_> {
             return Extract::Claims(vec![claim]);
         };
         let others = self.counterparts(best, *open);
-        let bare = |text: &str| text::bare(&catalog.spellings.without_names(text));
+        let bare = |text: &str| text::identity(&catalog.spellings.without_names(text));
         let says = |scope: &ScopeId, part: &str| {
             others.iter().any(|(own, entry)| {
                 own == scope && entry.parts().iter().any(|other| bare(&other.text) == bare(part))

@@ -100,6 +100,8 @@ fn is_ambiguous(ranked: &[Match]) -> bool {
 struct Codes {
     /// Each with whether it is the code of an error.
     asked: Vec<(String, bool)>,
+    /// Each number that names a thing, such as `2.5g` or `3号楼`, with what follows it.
+    sizes: Vec<(String, String)>,
 }
 
 impl Codes {
@@ -115,12 +117,12 @@ impl Codes {
             regex!("(?:错误|报错|故障|代码|[错故]..?码|error|code)[ :#]*([0-9]{2,6})(?-u:\\b)")
                 .captures_iter(folded);
         asked.extend(numbered.map(|parts| (parts[1].to_owned(), true)));
-        Self { asked }
+        Self { asked, sizes: sizes_in(folded) }
     }
 
     /// Whether the question gives a code that this entry lacks, or in place of which it has another.
     fn are_missed_by(&self, candidate: &Match) -> bool {
-        if self.asked.is_empty() {
+        if self.asked.is_empty() && self.sizes.is_empty() {
             return false;
         }
         let entry = &candidate.entry;
@@ -130,7 +132,14 @@ impl Codes {
         let holds = |code: &str| terms.iter().any(|term| term.text() == code);
         let has_rival = |code: &str| held.iter().any(|other| letters(other) == letters(code));
         let errors = || self.asked.iter().filter(|(_, is_error)| *is_error);
-        errors().next().is_some() && !errors().any(|(code, _)| holds(code))
+        let is_other_size = |size: &(String, String)| {
+            let titled = sizes_in(&text::fold(entry.lead().unwrap_or(entry.passage.title())));
+            entry.shape != Shape::Band
+                && titled.iter().any(|(_, unit)| *unit == size.1)
+                && !sizes_in(&folded).contains(size)
+        };
+        self.sizes.iter().any(is_other_size)
+            || errors().next().is_some() && !errors().any(|(code, _)| holds(code))
             || self
                 .asked
                 .iter()
@@ -146,4 +155,15 @@ impl Codes {
 
 fn letters(code: &str) -> &str {
     code.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+fn sizes_in(folded: &str) -> Vec<(String, String)> {
+    let sizes = regex!(r"([0-9]+(?:\.[0-9]+)?) ?(?:([gmt])b?(?-u:\b)|(号楼|号线|栋))")
+        .captures_iter(folded);
+    sizes
+        .map(|parts| {
+            let (_, [number, unit]) = parts.extract();
+            (number.to_owned(), unit.to_owned())
+        })
+        .collect()
 }

@@ -20,7 +20,7 @@ pub fn scopes_of(candidate: &Match, catalog: &Catalog) -> Vec<ScopeId> {
 /// Sets each one's `group`, and the signal `scoped`.
 pub fn relate(candidates: &mut [Match], catalog: &Catalog, reading: &ScopeReading) {
     let answers: Vec<String> =
-        candidates.iter().map(|candidate| text::bare(&candidate.entry.body())).collect();
+        candidates.iter().map(|candidate| text::identity(&candidate.entry.body())).collect();
     for at in 0..candidates.len() {
         let (earlier, [candidate, ..]) = candidates.split_at_mut(at) else { continue };
         let twins = catalog.twins(candidate.id);

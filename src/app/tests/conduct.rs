@@ -241,3 +241,23 @@ fn a_users_own_cues_add_to_the_bundled_ones() {
         [true; 2]
     );
 }
+
+#[test]
+fn figures_that_differ_only_in_a_point_are_not_the_same() {
+    let home = Home::new();
+    home.write(
+        "馆/复印.csv",
+        "问题,答案,适用门店\n复印怎么收费,每张0.5元。,东湖店\n复印怎么收费,每张05元。,西山店\n",
+    );
+    home.write("馆/存储.md", "## 1.6T云盘怎么开通？\n\n到前台开通。");
+    let mut seat = Seat::with(Flags { docs: Some(home.path("馆")), ..home.flags() }, None, home);
+    assert_eq!(seat.ask("复印怎么收费").decision.choices().len(), 2);
+    assert_eq!(
+        ["1.6T云盘怎么开通", "16T云盘怎么开通"].map(|question| seat
+            .ask(question)
+            .decision
+            .answer()
+            .is_some()),
+        [true, false]
+    );
+}
