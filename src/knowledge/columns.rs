@@ -23,6 +23,9 @@ pub struct Columns {
     costs: Phrases,
     people: Phrases,
     switched_off: Phrases,
+    switched_on: Phrases,
+    yes: Phrases,
+    no: Phrases,
     /// The desk's own word on a column, by its folded name.
     #[serde(skip)]
     own: IndexMap<String, Role>,
@@ -85,8 +88,14 @@ impl Columns {
 
     /// `name` is that of a status column; under `停用`, a yes is what switches a row off.
     pub fn is_switched_off(&self, name: &str, value: &str) -> bool {
-        let says_off = |text: &str| self.switched_off.are_in(&header_name(text));
-        !value.is_empty() && says_off(value) != says_off(name)
+        let says_off =
+            |text: &str| self.switched_off.are_in(text) && !self.switched_on.are_in(text);
+        let (name, value) = (header_name(name), header_name(value));
+        match () {
+            _ if self.yes.are_all_of(&value) => says_off(&name),
+            _ if self.no.are_all_of(&value) => !says_off(&name),
+            _ => says_off(&value),
+        }
     }
 }
 
@@ -99,6 +108,11 @@ pub fn header_name(name: &str) -> String {
 }
 
 /// The day in a cell of dates. One that names only a month or a year means its last day or its first.
+/// A length of use, such as 2000 hours, is no date.
 pub fn date_in(cell: &str, is_end: bool) -> Option<Date> {
-    text::day::written(&text::fold(cell)).map(|(first, last)| if is_end { last } else { first })
+    let folded = text::fold(cell);
+    let is_amount = regex!(r"^[^0-9]*[0-9]{4} ?[\p{L}--[年前底止起]]").is_match(&folded);
+    text::day::written(&folded)
+        .filter(|_| !is_amount)
+        .map(|(first, last)| if is_end { last } else { first })
 }

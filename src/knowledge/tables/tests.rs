@@ -173,3 +173,19 @@ fn a_table_past_the_limit_on_columns_or_cells_is_refused() {
         t!("document.too_many_cells", limit = 2_000_000)
     );
 }
+
+#[test]
+fn a_status_is_read_by_its_meaning_and_a_length_of_use_is_no_year() {
+    let kept = lines(
+        "问题,答案,是否停用\n甲？,一。,已停用\n乙？,二。,正常\n丙？,三。,是\n丁？,四。,否\n戊？,五。,未停用",
+    );
+    assert_eq!(
+        kept.iter()
+            .filter_map(|line| line.chars().find(|c| "甲乙丙丁戊".contains(*c)))
+            .collect::<String>(),
+        "乙丁戊"
+    );
+    let years = ["2020小时", "2020 km", "2020年底", "2020", "2020-03-01T08:00"]
+        .map(|cell| crate::knowledge::columns::date_in(cell, true).is_some());
+    assert_eq!(years, [false, false, true, true, true]);
+}
