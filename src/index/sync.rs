@@ -20,7 +20,7 @@ use crate::progress::{OnProgress, Progress};
 use crate::settings::Inferences;
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 3;
+const RULES_VERSION: u32 = 4;
 
 #[derive(Debug, Default)]
 pub struct Inventory {

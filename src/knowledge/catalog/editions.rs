@@ -66,9 +66,11 @@ pub fn families(outlines: &[Outline], words: &Words, corrections: &Inferences) -
         let is_marked = editions
             .iter()
             .all(|edition| edition.first_day.is_some() || !edition.version.is_empty());
+        let is_occasional = words.occasions.are_in(&text::fold(namesakes[0].name()))
+            && editions.iter().all(|edition| edition.version.is_empty());
         let are_alike =
             || namesakes.len() <= 12 && namesakes.windows(2).all(|pair| pair[0].resembles(pair[1]));
-        if editions.len() > 1 && (says_so || is_marked && are_alike()) {
+        if editions.len() > 1 && (says_so || is_marked && !is_occasional && are_alike()) {
             families.push(Family(editions));
         } else {
             editions.retain(|edition| {

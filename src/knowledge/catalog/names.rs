@@ -94,8 +94,13 @@ pub fn models(text: &str, words: &Words) -> Vec<Range<usize>> {
     {
         let is_listed = |list: &[String], word: &str| list.iter().any(|listed| listed == word);
         let is_year = regex!("^20[1-3][0-9]$").is_match(&parts[2]);
+        // Few documents reach a tenth version, and many products are called V10.
+        let is_product = &parts[1] == "v"
+            && parts[2].len() > 1
+            && !parts[2].starts_with('0')
+            && !regex!(r"^\.[0-9]|^ ?版").is_match(&lower[parts.get_match().end()..]);
         let is_other = is_listed(&words.error_prefixes, &parts[1])
-            || is_listed(&words.other_prefixes, &parts[1]);
+            || is_listed(&words.other_prefixes, &parts[1]) && !is_product;
         if is_year
             || is_other
             || parts[3].len() > 2

@@ -146,3 +146,19 @@ fn a_row_for_all_but_one_scope_holds_for_the_others() {
     let catalog = catalog_of(&[("a.csv", csv)], &Inferences::default());
     assert_eq!([100, 102].map(|id| catalog.names(catalog.labels(id)).join(" ")), ["R5", "R7 R9"]);
 }
+
+#[test]
+fn two_dated_notices_and_two_products_are_no_editions() {
+    let hidden = |names: [&str; 2]| {
+        catalog_of(&names.map(|name| (name, GUIDE)), &Inferences::default())
+            .superseded(date(2027, 1, 1), None)
+            .len()
+    };
+    let pairs = [
+        ["闭馆通知2026-03-01.md", "闭馆通知2026-04-01.md"],
+        ["阅读器 V20.md", "阅读器 V30.md"],
+        ["须知 v2.md", "须知 v3.md"],
+        ["须知2026-03-01.md", "须知2026-04-01.md"],
+    ];
+    assert_eq!(pairs.map(hidden), [0, 0, 1, 1]);
+}

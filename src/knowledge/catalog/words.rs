@@ -24,6 +24,7 @@ pub struct Words {
     pub withdrawn: Phrases,
     pub current: Phrases,
     pub edition_words: Phrases,
+    pub occasions: Phrases,
     pub starts: Phrases,
     pub ends: Phrases,
     pub contact: Phrases,
