@@ -501,6 +501,8 @@ report.title: "Usage Report"
 report.unavailable: "This assistant writes no reports; --records gives it usage records"
 report.nothing_due: "By the rules in use, nothing needs attention this month."
 
+safety.self_harm: "**I am sorry that you are going through this, and you need not face it alone.** Please talk now to someone you trust, or to a crisis line (12356 in mainland China). If you may be in danger, call the emergency services."
+
 screen.no_terminal: "the interface needs a terminal; in a script or a pipe, use zhisao ask"
 screen.too_small: "Too small"
 screen.user: "User {user}"

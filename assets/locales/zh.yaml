@@ -501,6 +501,8 @@ report.title: "使用情况报告"
 report.unavailable: "这个助手不生成报告；可用 --records 指定使用记录"
 report.nothing_due: "按现有规则，本月没有需要处理的事项。"
 
+safety.self_harm: "**听到您这么难受，我很担心您，您不必一个人扛。** 请现在就联系信任的人，或拨打全国心理援助热线 12356。如果有生命危险，请立即拨打 110 或 120。"
+
 screen.no_terminal: "交互界面需要终端；在脚本或管道里请用 zhisao ask"
 screen.too_small: "窗口太小"
 screen.user: "用户 {user}"

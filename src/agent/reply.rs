@@ -99,7 +99,9 @@ pub async fn to_small_talk(
         Replied::Said(Box::new(Draft::other(Reason::SmallTalk))),
         turn.workspace.assistant.introduction.get(),
     );
-    if let Some(react) = react.filter(|_| kind != SmallTalk::GivesKey) {
+    if let Some(react) =
+        react.filter(|_| !matches!(kind, SmallTalk::GivesKey | SmallTalk::InDistress))
+    {
         match by_model(turn, &react, turn.record.question.clone()).await? {
             Some(Ending::Replied(words)) => {
                 // The model may say back what it was told of itself and of the day.

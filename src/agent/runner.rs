@@ -24,7 +24,7 @@ use crate::models;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Routing;
 use crate::text::locale;
-use crate::turn::{self, Event, Intent, Listener, Outcome, Reason, Turn};
+use crate::turn::{self, Escalation, Event, Intent, Listener, Outcome, Reason, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
@@ -139,8 +139,8 @@ impl Agent {
         interpretation.hazard.iter().for_each(|hazard| turn.say(&hazard.advice));
 
         let draft = match job {
-            Some(job) => job.perform(turn, &intent).await?,
-            None => self.draft(turn, &interpretation).await?,
+            Some(job) if interpretation.hazard.is_none() => job.perform(turn, &intent).await?,
+            _ => self.draft(turn, &interpretation).await?,
         };
         let decision = answer::conclude(&interpretation, draft, &turn.history.turns);
         if let Some(escalation) = decision.escalation {
@@ -149,10 +149,11 @@ impl Agent {
                 (public.catalog(), public.read_scope("", &decision.scope).scopes);
             let own =
                 self.workspace.assistant.contact.as_ref().map(|contact| contact.get().as_str());
-            turn.say(&answer::escalation_notice(
-                escalation,
-                own.or(catalog.contact(&scopes, turn.today)),
-            ));
+            let inferred = match escalation {
+                Escalation::Danger => catalog.emergency_contact(&scopes, turn.today),
+                _ => catalog.contact(&scopes, turn.today),
+            };
+            turn.say(&answer::escalation_notice(escalation, own.or(inferred)));
         }
         turn.record.decision = decision;
         Ok(())

@@ -48,7 +48,7 @@ pub fn say(
 /// `None` where another paragraph says all that there is to say.
 pub fn small_talk(kind: SmallTalk, scope: &[String], introduction: &str) -> Option<String> {
     Some(match kind {
-        SmallTalk::WantsPerson | SmallTalk::GivesKey => return None,
+        SmallTalk::WantsPerson | SmallTalk::InDistress | SmallTalk::GivesKey => return None,
         SmallTalk::GivesScope => {
             t!("builtin.scope_noted", scope = markdown::escape(&locale::list(scope)))
         }

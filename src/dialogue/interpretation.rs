@@ -39,6 +39,8 @@ pub enum Act {
 pub enum SmallTalk {
     /// It asks for a person or complains, and says no more.
     WantsPerson,
+    /// It speaks of self-harm.
+    InDistress,
     GivesScope,
     /// It held a key, which has been masked, and asks nothing.
     GivesKey,

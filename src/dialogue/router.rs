@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use super::classifier::Classifier;
 use super::follow_up::{Resolved, Resolver};
 use super::hazard;
-use super::interpretation::{Act, Interpretation, Link, Message, Proposal, SmallTalk};
+use super::interpretation::{Act, Hazard, Interpretation, Link, Message, Proposal, SmallTalk};
 use super::words::Words;
 use crate::index::{Library, Method, Request, Snapshot};
 use crate::rank::Ranker;
@@ -111,6 +111,16 @@ impl Router {
         proposal: Option<Proposal>,
     ) -> Interpretation {
         let (words, folded) = (&self.words, &message.folded);
+        if let Some(sign) = words.self_harm_in(folded) {
+            let hazard = Some(Hazard { sign: sign.to_owned(), advice: t!("safety.self_harm") });
+            let scope = message.inquiry.likeliest_reading().scope.clone();
+            return Interpretation {
+                act: Act::Chat(SmallTalk::InDistress),
+                hazard,
+                escalation: Some(Escalation::Danger),
+                ..Interpretation::of_command(Intent::CHAT, scope)
+            };
+        }
         let hazard = hazard::hazard_in(folded, &self.safety, words);
         let gives_key = message.held_key && !words.question_words.are_in(folded);
         let intent = match &proposal {

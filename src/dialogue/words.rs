@@ -15,6 +15,8 @@ pub struct Words {
     pub not_for_person: Cues,
     pub complaint: Cues,
     pub injury: Cues,
+    self_harm: Cues,
+    about_rules: Cues,
     pub greeting: Cues,
     pub agreement: Cues,
     pub venting: Cues,
@@ -83,6 +85,15 @@ impl Words {
             .into_iter()
             .find(|(cues, _)| cues.are_affirmed_in(&text, &self.denials))
             .map(|(_, why)| why)
+    }
+
+    /// The words in which a message speaks of its writer's own self-harm.
+    pub fn self_harm_in<'a>(&self, folded: &'a str) -> Option<&'a str> {
+        let cue = self.self_harm.find(folded).filter(|_| {
+            self.self_harm.are_affirmed_in(folded, &self.denials)
+                && !self.about_rules.are_in(folded)
+        })?;
+        Some(&folded[cue])
     }
 
     pub fn has_question(&self, folded: &str) -> bool {

@@ -261,3 +261,24 @@ fn figures_that_differ_only_in_a_point_are_not_the_same() {
         [true, false]
     );
 }
+
+#[test]
+fn self_harm_gets_help_and_an_emergency_only_a_number_that_is_meant_for_it() {
+    let desk = |more: &str| {
+        let home = Home::new();
+        home.write("馆/电话.md", format!("## 续借\n\n续借请拨客服 0571-8000001。\n\n## 捐书\n\n捐书热线 0571-8000002。\n\n{more}"));
+        Seat::with(Flags { docs: Some(home.path("馆")), ..home.flags() }, None, home)
+    };
+    let mut seat = desk("");
+    assert_eq!(
+        seat.ask("真的活不下去了").reply,
+        format!("{}\n\n{}", t!("safety.self_harm"), t!("escalate.danger"))
+    );
+    assert!(!seat.ask("书库冒烟了").reply.contains("0571"));
+    assert!(
+        desk("## 夜间\n\n应急电话 0571-8000003。")
+            .ask("书库冒烟了")
+            .reply
+            .ends_with("0571-8000003。")
+    );
+}

@@ -11,7 +11,9 @@ use super::words::Words;
 use super::{editions, scopes};
 use crate::knowledge::entry::{Entry, Shape, without_number};
 use crate::settings::{ColumnRole as Role, Inferences};
-use crate::text;
+use crate::text::{self, Phrases};
+
+const MAX_CONTACTS: usize = 20;
 
 /// Is shown each file's name and entries.
 pub type Visitor<'a> = &'a mut dyn FnMut(&str, &[(EntryId, Entry)]);
@@ -82,8 +84,13 @@ pub fn build(
                 Some(entry.validity()).filter(|days| *days != (None, None)).map(|days| (*id, days)),
             );
             catalog.key_shapes.extend(entry.keys().iter().map(|key| key_shape(key)));
-            if catalog.contacts.len() < 20 {
-                catalog.contacts.extend(contact_in(entry, words).map(|sentence| (*id, sentence)));
+            for (found, cues) in [
+                (&mut catalog.contacts, &words.contact),
+                (&mut catalog.emergency_contacts, &words.emergency),
+            ] {
+                if found.len() < MAX_CONTACTS {
+                    found.extend(contact_in(entry, cues).map(|sentence| (*id, sentence)));
+                }
             }
         }
     })?;
@@ -146,17 +153,17 @@ fn topic_of(entry: &Entry, catalog: &Catalog) -> String {
     format!("{names:?} {}", topic.unwrap_or_default())
 }
 
-fn contact_in(entry: &Entry, words: &Words) -> Option<String> {
+fn contact_in(entry: &Entry, cues: &Phrases) -> Option<String> {
     let address = regex!(
         r"[0-9]{3,4}[- ][0-9]{3,4}[- ]?[0-9]{3,4}|(拨打?|致电|热线|电话|分机|撥打?|專線)[^0-9]{0,3}[0-9]{4}|\w@\w+\.\w"
     );
     if entry.shape == Shape::Record || !address.is_match(&entry.passage.text) {
         return None;
     }
-    let is_asked_for = entry.lead().is_some_and(|lead| words.contact.are_in(&text::fold(lead)));
+    let is_asked_for = entry.lead().is_some_and(|lead| cues.are_in(&text::fold(lead)));
     let mut sentences =
         entry.parts().into_iter().map(|part| part.text).filter(|text| address.is_match(text));
     sentences.find(|text| {
-        text::char_count(text) <= 160 && (is_asked_for || words.contact.are_in(&text::fold(text)))
+        text::char_count(text) <= 160 && (is_asked_for || cues.are_in(&text::fold(text)))
     })
 }

@@ -26,6 +26,9 @@ pub struct Catalog {
     pub(super) key_shapes: BTreeSet<(String, usize)>,
     /// Sentences that say how to reach a person.
     pub(super) contacts: Vec<(EntryId, String)>,
+    /// Those that say whom to call in an emergency.
+    #[serde(default)]
+    pub(super) emergency_contacts: Vec<(EntryId, String)>,
 }
 
 impl Catalog {
@@ -108,11 +111,32 @@ impl Catalog {
     }
 
     pub fn contact(&self, scopes: &[ScopeId], today: Date) -> Option<&str> {
+        self.in_force(&self.contacts, scopes, today).next()
+    }
+
+    /// A line that is meant for emergencies, or else the desk's only one. Any other may reach the wrong people.
+    pub fn emergency_contact(&self, scopes: &[ScopeId], today: Date) -> Option<&str> {
+        let numbers: HashSet<&str> = self
+            .in_force(&self.contacts, scopes, today)
+            .flat_map(|sentence| regex!("[0-9][0-9 -]{3,}[0-9]").find_iter(sentence))
+            .map(|number| number.as_str())
+            .collect();
+        self.in_force(&self.emergency_contacts, scopes, today)
+            .next()
+            .or_else(|| self.contact(scopes, today).filter(|_| numbers.len() == 1))
+    }
+
+    fn in_force<'a>(
+        &self,
+        contacts: &'a [(EntryId, String)],
+        scopes: &[ScopeId],
+        today: Date,
+    ) -> impl Iterator<Item = &'a str> {
         let excluded = self.excluded(scopes, today, None);
-        let applies = |id: &EntryId| {
+        let applies = move |id: &EntryId| {
             !excluded.contains(id) && self.labels(*id).iter().all(|label| scopes.contains(label))
         };
-        self.contacts.iter().find(|(id, _)| applies(id)).map(|(_, sentence)| sentence.as_str())
+        contacts.iter().filter(move |(id, _)| applies(id)).map(|(_, sentence)| sentence.as_str())
     }
 }
 

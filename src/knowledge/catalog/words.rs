@@ -28,6 +28,7 @@ pub struct Words {
     pub starts: Phrases,
     pub ends: Phrases,
     pub contact: Phrases,
+    pub emergency: Phrases,
     /// Changes when the lists do.
     #[serde(skip)]
     pub recipe: String,
