@@ -1,11 +1,12 @@
 //! Builds the catalog in two passes over a folder's entries: one finds the scopes, and one labels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
 use super::contents::{Catalog, EntryId, key_shape};
-use super::names::ScopeId;
+use super::kin::{self, TitleParts};
+use super::names::{Scope, ScopeId};
 use super::outline::Outline;
 use super::words::Words;
 use super::{editions, scopes};
@@ -56,9 +57,13 @@ pub fn build(
     let (scopes, spellings) = scopes::unite(groups, words, corrections);
     let families = editions::families(&outlines, words, corrections);
     let mut catalog = Catalog { scopes, spellings, families, ..Catalog::default() };
+    let own_scopes =
+        add_documents_as_scopes(&mut catalog, &outlines, each_file, words, corrections)?;
+
     let mut by_topic: BTreeMap<String, Vec<EntryId>> = BTreeMap::new();
     each_file(&mut |file, entries| {
-        let of_file = catalog.spellings.named_in(file);
+        let of_file =
+            own_scopes.get(file).map_or_else(|| catalog.spellings.named_in(file), |own| vec![*own]);
         let is_edition = catalog
             .families
             .iter()
@@ -96,6 +101,49 @@ pub fn build(
     })?;
     catalog.twins = by_topic.into_values().filter(|ids| ids.len() > 1).collect();
     Ok(catalog)
+}
+
+/// For documents of one kind whose names give no other scope. Returns the scope of each one's file.
+fn add_documents_as_scopes<'a>(
+    catalog: &mut Catalog,
+    outlines: &'a [Outline],
+    each_file: &dyn Fn(Visitor) -> Result<()>,
+    words: &Words,
+    corrections: &Inferences,
+) -> Result<HashMap<&'a str, ScopeId>> {
+    // Editions of one document, and files of one name in several folders, are not told apart by title.
+    let mut namesakes: HashMap<String, Vec<&Outline>> = HashMap::new();
+    outlines.iter().for_each(|outline| {
+        namesakes.entry(editions::family_name(outline.name(), words)).or_default().push(outline)
+    });
+    let mut eligible: Vec<&Outline> =
+        namesakes.into_values().filter(|files| files.len() == 1).flatten().collect();
+    eligible.retain(|outline| {
+        catalog.spellings.named_in(&outline.file).is_empty()
+            && !corrections.not_scopes.iter().any(|name| name == outline.name())
+    });
+    eligible.sort_by_key(|outline| &outline.file);
+
+    let mut documents = Vec::new();
+    for files in kin::kinds(&eligible.iter().map(|outline| &outline.clauses).collect::<Vec<_>>()) {
+        let kind = catalog.scopes.iter().map(|scope| scope.kind + 1).max().unwrap_or(0);
+        for outline in files.into_iter().map(|at| eligible[at]) {
+            documents.push((outline.file.as_str(), outline.name(), catalog.scopes.len()));
+            catalog.scopes.push(Scope { name: outline.name().to_owned(), kind });
+        }
+    }
+    if !documents.is_empty() {
+        let mut parts = TitleParts::of(&documents)?;
+        each_file(&mut |file, entries| {
+            parts.see(file, file);
+            entries.iter().for_each(|(_, entry)| parts.see(file, &entry.passage.text));
+        })?;
+        let whole = documents.iter().map(|(_, title, id)| (text::bare(title), *id));
+        for (spelling, id) in whole.chain(parts.spellings()) {
+            catalog.spellings.0.entry(spelling).or_insert(id);
+        }
+    }
+    Ok(documents.into_iter().map(|(file, _, id)| (file, id)).collect())
 }
 
 /// Of each kind, the nearest says: a cell, then a heading, then the file's name.

@@ -3,6 +3,7 @@
 mod build;
 mod contents;
 mod editions;
+mod kin;
 mod names;
 mod outline;
 mod reading;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::words::Words;
 use crate::text::{self, words};
 
-const MAX_NAME_UNITS: usize = 16;
+pub const MAX_NAME_UNITS: usize = 16;
 
 /// Its place in the list of scopes.
 pub type ScopeId = usize;

@@ -1,5 +1,8 @@
 //! What is kept of each file while its neighbours are compared with it.
 
+use std::collections::HashSet;
+
+use super::kin;
 use crate::knowledge::entry::{Entry, without_number};
 use crate::text;
 
@@ -16,10 +19,13 @@ pub struct Outline {
     /// The words before its first section.
     pub opening: String,
     pub sample: String,
+    /// The titles of all its short sections.
+    pub clauses: HashSet<String>,
 }
 
 impl Outline {
-    pub fn of<'a>(file: &str, entries: impl Iterator<Item = &'a Entry>) -> Self {
+    pub fn of<'a>(file: &str, entries: impl Iterator<Item = &'a Entry> + Clone) -> Self {
+        let clauses = kin::clauses_of(entries.clone());
         let entries: Vec<&Entry> = entries.take(30).collect();
         let outermost =
             |entry: &Entry| entry.passage.section_path().first().map(|title| title.to_string());
@@ -42,6 +48,7 @@ impl Outline {
             stem: file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned(),
             title: title.unwrap_or_default(),
             sections,
+            clauses,
             opening: first.map_or_else(String::new, |first| {
                 text::fold(text::first_chars(first.passage.body(), OPENING_CHARS))
             }),
@@ -51,6 +58,11 @@ impl Outline {
                 .take(SAMPLE_CHARS)
                 .collect(),
         }
+    }
+
+    /// Its file's name, without folders or extension.
+    pub fn name(&self) -> &str {
+        self.stem.rsplit('/').next().unwrap_or_default()
     }
 
     /// Whether the two read like versions of one text.

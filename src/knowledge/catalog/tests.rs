@@ -162,3 +162,26 @@ fn two_dated_notices_and_two_products_are_no_editions() {
     ];
     assert_eq!(pairs.map(hidden), [0, 0, 1, 1]);
 }
+
+#[test]
+fn documents_with_the_same_clauses_are_scopes_known_by_any_part_of_their_titles_that_is_theirs_alone()
+ {
+    let terms =
+        |days| format!("## 有效期\n\n{days}天。\n\n## 退订\n\n会员服务退订须提前{days}天。");
+    let [a, b, c] = [30, 90, 365].map(terms);
+    let catalog = catalog_of(
+        &[
+            ("晨读计划会员服务协议.md", &a),
+            ("亲子绘本畅借会员服务条款.md", &b),
+            ("学者馆际互借办法.md", &c),
+            ("须知.md", GUIDE),
+        ],
+        &Inferences::default(),
+    );
+    let named = |question| catalog.names(&catalog.read(question, &[], &words()).scopes);
+    assert_eq!(named("绘本畅借的有效期"), ["亲子绘本畅借会员服务条款"]);
+    assert_eq!(
+        (named("会员服务怎么退订"), catalog.twins(100).len(), catalog.labels(400)),
+        (vec![], 3, &[][..])
+    );
+}
