@@ -11,6 +11,8 @@ use crate::text;
 
 /// The right entry is nearly always among this many.
 const MAX_PASSAGES: usize = 16;
+/// An internal entry makes the whole reply one for staff, so it goes only if it is at least this likely.
+const INTERNAL_PROBABILITY: f32 = 0.1;
 const MAX_COMPARED_SCOPES: usize = 8;
 const PASSAGES_PER_SCOPE: usize = 2;
 
@@ -49,8 +51,14 @@ pub fn briefing(
         spent += if fits { size } else { 0 };
         fits
     };
+    let may_go = |each: &Match| {
+        each.entry
+            .passage
+            .restriction
+            .is_none_or(|own| !own.is_about_a_person() && each.probability >= INTERNAL_PROBABILITY)
+    };
     Ok(all
-        .filter(|each| !each.entry.passage.is_about_a_person() && seen.insert(each.id))
+        .filter(|each| may_go(each) && seen.insert(each.id))
         .filter(fits)
         .take(MAX_PASSAGES)
         .collect())

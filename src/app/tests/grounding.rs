@@ -124,3 +124,14 @@ fn code_looks_up_the_weather_and_the_model_adds_only_advice() {
     assert!(sound.starts_with("**浙江 杭州市**") && sound.contains("改天再拖"), "{sound}");
     assert!(!invented.contains("17%") && invented.contains("有降水"), "{invented}");
 }
+
+#[test]
+fn an_unlikely_internal_entry_does_not_make_a_reply_one_for_staff() {
+    let (provider, home) = (citing("", "滤网每 120 天更换一次。"), Home::new());
+    home.write("corpus/support/内部.md", "## 促销多久一次？\n\n每季度一次。");
+    let mut seat = Seat::open("support", Some(&provider), home);
+    assert_eq!(
+        ["滤网多久更换", "促销多久一次"].map(|question| seat.ask(question).is_staff_only()),
+        [false, true]
+    );
+}
