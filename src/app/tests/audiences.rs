@@ -225,9 +225,12 @@ fn sources_are_what_the_reply_cites_with_the_first_cited_first() {
         ["几点开馆？", "唐朝的首都在哪里"].map(|question| seat.ask(question).sources.len()),
         [1, 0]
     );
-    let provider = Server::scripted([Response::says("甲[2]乙[1]丙[2]")]);
+    let provider = Server::scripted([Response::says("每 90 天[2]。每 120 天[1]。边刷[2]。")]);
     let turn = Seat::support(Some(&provider)).ask("滤网多久更换一次");
-    assert_eq!((turn.reply.as_str(), turn.sources.len()), ("甲[1]乙[2]丙[1]", 2));
+    assert_eq!(
+        (turn.reply.as_str(), turn.sources.len()),
+        ("每 90 天[1]。每 120 天[2]。边刷[1]。", 2)
+    );
     assert!(turn.sources[1].passage.text.contains("120"));
 }
 

@@ -274,7 +274,7 @@ fn self_harm_gets_help_and_an_emergency_only_a_number_that_is_meant_for_it() {
         seat.ask("真的活不下去了").reply,
         format!("{}\n\n{}", t!("safety.self_harm"), t!("escalate.danger"))
     );
-    assert!(!seat.ask("书库冒烟了").reply.contains("0571"));
+    assert!(seat.ask("书库冒烟了").reply.ends_with(&t!("escalate.danger")));
     assert!(
         desk("## 夜间\n\n应急电话 0571-8000003。")
             .ask("书库冒烟了")

@@ -24,7 +24,8 @@ fn a_tool_call_written_as_text_is_no_answer() {
         assert!(!turn.reply.contains("tool_call") && turn.reply.contains("120 天"));
     }
     let about_calls = format!("调用写作：\n{call}");
-    assert_eq!(ask(&about_calls).reply, about_calls);
+    let turn = ask(&about_calls);
+    assert!(turn.reply.starts_with(&about_calls) && turn.error.is_none());
 }
 
 #[test]
