@@ -125,7 +125,9 @@ fn add_documents_as_scopes<'a>(
     eligible.sort_by_key(|outline| &outline.file);
 
     let mut documents = Vec::new();
-    for files in kin::kinds(&eligible.iter().map(|outline| &outline.clauses).collect::<Vec<_>>()) {
+    for files in kin::kinds(
+        &eligible.iter().map(|outline| (outline.name(), &outline.clauses)).collect::<Vec<_>>(),
+    ) {
         let kind = catalog.scopes.iter().map(|scope| scope.kind + 1).max().unwrap_or(0);
         for outline in files.into_iter().map(|at| eligible[at]) {
             documents.push((outline.file.as_str(), outline.name(), catalog.scopes.len()));

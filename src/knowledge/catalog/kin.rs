@@ -13,7 +13,7 @@ use crate::text;
 /// A section with more entries than this is a chapter, and unlike documents have like chapters.
 const MAX_CLAUSE_ENTRIES: usize = 3;
 const MIN_SHARED_CLAUSES: usize = 2;
-/// Of the shorter document's clauses.
+/// Of the shorter document's clauses, unless their titles end alike.
 const MIN_SHARED_SHARE: f32 = 0.3;
 /// A heading that more files have is a template's, and so is a kind with more members.
 const MAX_KIN: usize = 100;
@@ -34,8 +34,10 @@ pub fn clauses_of<'a>(entries: impl Iterator<Item = &'a Entry>) -> HashSet<Strin
         .collect()
 }
 
-/// The positions of the files that are of one kind, a list for each kind.
-pub fn kinds(clauses: &[&HashSet<String>]) -> Vec<Vec<usize>> {
+/// The positions of the documents that are of one kind, a list for each kind. Each has a title and clauses.
+pub fn kinds(documents: &[(&str, &HashSet<String>)]) -> Vec<Vec<usize>> {
+    let (endings, clauses): (Vec<Option<String>>, Vec<&HashSet<String>>) =
+        documents.iter().map(|(title, clauses)| (ending_of(title), *clauses)).unzip();
     let mut holders: HashMap<&String, Vec<usize>> = HashMap::new();
     for (at, own) in clauses.iter().enumerate() {
         own.iter().for_each(|clause| holders.entry(clause).or_default().push(at));
@@ -51,10 +53,9 @@ pub fn kinds(clauses: &[&HashSet<String>]) -> Vec<Vec<usize>> {
     let mut kind_of: Vec<usize> = (0..clauses.len()).collect();
     for ((a, b), count) in shared {
         let (kept, joined) = (kind_of[a], kind_of[b]);
-        if kept != joined
-            && count >= MIN_SHARED_CLAUSES
-            && count as f32 >= MIN_SHARED_SHARE * clauses[a].len().min(clauses[b].len()) as f32
-        {
+        let are_alike = endings[a].is_some() && endings[a] == endings[b]
+            || count as f32 >= MIN_SHARED_SHARE * clauses[a].len().min(clauses[b].len()) as f32;
+        if kept != joined && count >= MIN_SHARED_CLAUSES && are_alike {
             kind_of.iter_mut().filter(|kind| **kind == joined).for_each(|kind| *kind = kept);
         }
     }
@@ -109,4 +110,10 @@ fn parts_in(folded_title: &str) -> Vec<String> {
             && text::char_count(part) >= if part.is_ascii() { 5 } else { 3 }
     };
     runs.map(|run| units[run].concat()).filter(is_name).collect()
+}
+
+/// The word that says what a document is: its title's last, leaving aside a remark in brackets.
+fn ending_of(title: &str) -> Option<String> {
+    let folded = text::fold(title);
+    Some(regex!(r"(\p{Han}{2}|[a-z]+) ?(?:\([^()]*\))?$").captures(&folded)?[1].to_owned())
 }
