@@ -190,7 +190,7 @@ fn documents_with_the_same_clauses_are_scopes_known_by_any_part_of_their_titles_
 fn long_documents_with_few_clauses_in_common_are_of_one_kind_only_if_their_titles_end_alike() {
     let [a, b] = ["甲", "乙"].map(|own| {
         (0..10)
-            .map(|at| format!("## {}项{at}\n\n内容。\n\n", if at < 2 { "共同" } else { own }))
+            .map(|at| format!("## {}项{at}\n\n内容。\n\n", if at > 7 { "共同" } else { own }))
             .collect::<String>()
     });
     let count = |other| {
