@@ -163,8 +163,11 @@ impl Decider<'_> {
             .iter()
             .any(|claim| claim.passage() == Some(&chosen.entry.passage));
         let ranking = reading.ranking.led_by(&chosen.entry.passage).filter(|_| !is_given)?;
-        let is_likely = ranking.probability()
-            >= Some(Cutoffs::for_ranking(&ranking, self.thresholds).midpoint());
+        // A failed draft's choice counts for little, so below `found` the entry must have the question's terms.
+        let (best, cutoffs) = (ranking.best()?, Cutoffs::for_ranking(&ranking, self.thresholds));
+        let needed =
+            if best.own_coverage >= ON_TOPIC_COVERAGE { cutoffs.midpoint() } else { cutoffs.found };
+        let is_likely = best.probability >= needed;
         let topic = reading.draft.topic.clone();
         match self.extractor(&ranking, topic.as_deref()?, &[]).extract().filter(|_| is_likely)? {
             Extract::Claims(claims) => {

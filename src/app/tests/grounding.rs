@@ -135,3 +135,15 @@ fn an_unlikely_internal_entry_does_not_make_a_reply_one_for_staff() {
         [false, true]
     );
 }
+
+#[test]
+fn a_failed_draft_does_not_make_an_answer_of_the_only_entry() {
+    let (provider, home) = (citing("九点", "单据已经到了，共 777 件 [{n}]。"), Home::new());
+    home.write("馆/a.md", "本馆九点开门。");
+    let mut seat =
+        Seat::with(Flags { docs: Some(home.path("馆")), ..home.flags() }, Some(&provider), home);
+    seat.desk.warm_up(&no_notices).unwrap();
+    let turn = seat.ask("请查一下单据 B2002 到哪了");
+    assert!(matches!(turn.check, Some(Check::Withdrawn { .. })));
+    assert_ne!(turn.decision.reason, Reason::Quoted);
+}
