@@ -33,7 +33,8 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
             stop if stop.is_ascii() => {
                 let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
                 let is_abbreviation =
-                    regex!(r"^([A-Za-z]|e\.g|i\.e|[ap]\.m|No|Mr|Ms|Dr|vs)$").is_match(word);
+                    regex!(r"^([A-Za-z]|e\.g|i\.e|[ap]\.m|([A-Z]\.)+[A-Z]|No|Mr|Ms|Dr|vs)$")
+                        .is_match(word);
                 let is_marker = word.len() == before.trim_start().len() && word.len() <= 4;
                 !(is_abbreviation || is_marker || after.starts_with(char::is_lowercase))
             }

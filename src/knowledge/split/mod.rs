@@ -3,6 +3,7 @@
 //! A question with its answer, a list of steps, a code block and a table row each stay whole. Only
 //! running text is cut by size, at sentence ends where it can be.
 
+mod alternatives;
 mod cut;
 mod sections;
 mod units;

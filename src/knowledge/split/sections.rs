@@ -1,5 +1,6 @@
 //! Walks a document's sections, keeping track of the headings above each.
 
+use super::alternatives;
 use super::cut::{Sizes, cut};
 use super::units::{self, Sort, sort_of};
 use crate::knowledge::audience::{self, Words};
@@ -34,6 +35,8 @@ pub fn split(
     if let Some(words) = audience {
         blocks = audience::blocks::annotate(blocks, &margins, words);
     }
+    let sizes = sizes.for_script_of(&blocks);
+    alternatives::join(&mut blocks, sizes);
     let top_count =
         blocks.iter().filter(|block| level_of(block).is_some_and(|level| level <= 1)).count();
     let mut splitter = Splitter {
