@@ -63,7 +63,16 @@ impl Place {
     }
 }
 
+/// Names an entry by what it says. `users.db` stores it.
+pub type TextHash = [u8; 16];
+
 impl Passage {
+    pub fn text_hash(&self) -> TextHash {
+        let mut hash = TextHash::default();
+        blake3::Hasher::new().update(self.text.as_bytes()).finalize_xof().fill(&mut hash);
+        hash
+    }
+
     pub fn is_about_a_person(&self) -> bool {
         self.restriction.is_some_and(Restriction::is_about_a_person)
     }

@@ -22,6 +22,8 @@ pub enum Stage {
     WritingReports,
     Evaluating,
     CheckingGaps,
+    /// Counted in requests.
+    Preparing,
 }
 
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -63,6 +65,7 @@ impl Stage {
             Self::Embedding => t!("progress.embedding"),
             Self::WaitingForWriter => t!("progress.waiting"),
             Self::CheckingGaps => t!("progress.gaps"),
+            Self::Preparing => t!("progress.preparing"),
             Self::Evaluating => t!("progress.evaluating"),
             Self::WritingReports => t!("progress.reports"),
         }

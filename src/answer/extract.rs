@@ -215,13 +215,7 @@ impl Extractor<'_> {
             .into_iter()
             .map(|at| (at, candidate.parts[at].score))
             .collect();
-        let read = ranked.iter().take(RERANKED_PARTS).map(|(at, _)| {
-            text::normalize(&format!(
-                "{} {}",
-                candidate.entry.context(),
-                candidate.parts[*at].part.text
-            ))
-        });
+        let read = ranked.iter().take(RERANKED_PARTS).map(|(at, _)| candidate.part_in_context(*at));
         let reranker = self.snapshot.library.models.reranker().filter(|_| {
             ranked.len() > 2
                 && candidate.entry.shape != Shape::Record

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::conversation::Conversation;
+use super::preparing::Preparer;
 use super::teaching::Teacher;
 use crate::agent::{Agent, Services, Workspace};
 use crate::answer::Searcher;
@@ -46,13 +47,17 @@ impl Desk {
         Teacher::new(&self.0)
     }
 
+    pub fn preparer(&self) -> Preparer<'_> {
+        Preparer(&self.0.workspace)
+    }
+
     pub fn writes_reports(&self) -> bool {
         self.0.can(&Intent::REPORT)
     }
 
     /// Syncs the documents and loads the models now. An `Indexer` does so in the background.
     pub fn warm_up(&self, progress: OnProgress) -> Result<()> {
-        self.library().prepare(Method::Rerank, IfBusy::Proceed, progress)?;
+        self.library().make_ready(Method::Rerank, IfBusy::Proceed, progress)?;
         self.0.train_router(progress);
         Ok(())
     }

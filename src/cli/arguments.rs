@@ -94,6 +94,11 @@ pub enum EngineCommand {
         after_help = "Examples:\n  zhisao teach 周末开门吗 --answer 周六开门，周日休息。\n  zhisao teach 书弄丢了 --source 遗失赔偿"
     )]
     Teach(Teach),
+    /// Have a chat model write how customers ask for each entry; the desk then needs no key
+    #[command(
+        after_help = "Examples:\n  zhisao --docs ./manuals prepare\n  zhisao --docs ./manuals prepare --export wordings.jsonl"
+    )]
+    Prepare(Prepare),
     /// Show questions by day, what came of them, and the commonest
     Stats {
         /// How many days to look back, today included
@@ -194,6 +199,20 @@ pub struct Teach {
     pub forget: Option<String>,
     /// Write what has been taught as an FAQ sheet
     #[arg(long, value_name = "FILE.csv")]
+    pub export: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Prepare {
+    /// Say how many requests it would take, and send none
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Read lines of {"source": PHRASE, "questions": [...]}, with no chat model
+    #[arg(long, value_name = "FILE.jsonl")]
+    pub import: Option<PathBuf>,
+    /// Write the wordings as such lines
+    #[arg(long, value_name = "FILE.jsonl")]
     pub export: Option<PathBuf>,
 }
 

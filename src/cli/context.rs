@@ -43,7 +43,7 @@ impl Context {
     /// The documents, synced, with the models that `method` needs.
     pub fn library_for(&self, method: Method) -> Result<Arc<Library>> {
         let library = self.app.library()?;
-        console::with_progress(|progress| library.prepare(method, IfBusy::Proceed, progress))?;
+        console::with_progress(|progress| library.make_ready(method, IfBusy::Proceed, progress))?;
         Ok(library)
     }
 

@@ -52,7 +52,7 @@ pub fn run(context: &Context) -> Result<Status> {
     // Clients give up on a slow handshake, so models load meanwhile.
     let warming = desk.clone();
     std::thread::spawn(move || {
-        warming.library().prepare(Method::Rerank, IfBusy::Wait, &tell_notices)
+        warming.library().make_ready(Method::Rerank, IfBusy::Wait, &tell_notices)
     });
     context.runtime.block_on(async {
         Server { desk, viewer, conversation }
@@ -75,7 +75,7 @@ impl Server {
         let desk = self.desk.clone();
         tokio::task::spawn_blocking(move || {
             // What there is to say about the documents was said at the start.
-            desk.library().prepare(Method::Rerank, IfBusy::Wait, &|_| {})
+            desk.library().make_ready(Method::Rerank, IfBusy::Wait, &|_| {})
         })
         .await?
     }

@@ -12,6 +12,7 @@ mod eval;
 mod init;
 mod lines;
 mod mcp;
+mod prepare;
 mod report;
 mod review;
 mod search;
@@ -113,6 +114,7 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Erase { yes } => users::erase(context, yes),
         EngineCommand::Gaps { json } => review::gaps(context, json),
         EngineCommand::Teach(options) => teach::run(context, options),
+        EngineCommand::Prepare(options) => prepare::run(context, options),
         EngineCommand::Stats { days, json } => review::stats(context, days, json),
         EngineCommand::Desks { chosen } => desks::run(context, chosen),
         EngineCommand::Backup { file } => users::backup(context, &file),

@@ -11,7 +11,7 @@ pub fn gaps(context: &Context, as_json: bool) -> Result<Status> {
     let desk = context.app.desk()?;
     let groups = console::with_progress(|progress| {
         if desk.teacher().has_gaps()? {
-            desk.library().prepare(Method::Rerank, IfBusy::Proceed, progress)?;
+            desk.library().make_ready(Method::Rerank, IfBusy::Proceed, progress)?;
         }
         desk.teacher().gaps(progress)
     })?;

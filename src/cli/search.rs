@@ -14,30 +14,37 @@ use crate::text::locale;
 #[derive(Deserialize)]
 struct Line {
     query: String,
+    /// An earlier question that it continues.
+    #[serde(default)]
+    context: String,
+    /// The file that gave the last answer.
+    after: Option<String>,
 }
 
 pub fn run(context: &Context, options: &Search) -> Result<Status> {
     let (library, searcher) = (context.library_for(options.method)?, context.app.searcher()?);
-    let search = |question| {
+    let search = |request: Request| {
         searcher.search(
             &library.snapshot(context.viewer())?,
             &Request {
-                question,
                 method: options.method,
                 k: options.k,
                 files: options.files.clone(),
-                ..Request::default()
+                ..request
             },
         )
     };
     if options.jsonl {
         let failed = |error| json!({"error": error, "confidence": Confidence::None, "hits": [], "timings_ms": Timings::default(), "reranked": []});
         return lines::answer_each(
-            |Line { query }| Ok(to_json(&search(query)?, options.explain)),
+            |Line { query, context, after }| {
+                let request = Request { context, after, ..Request::new(query) };
+                Ok(to_json(&search(request)?, options.explain))
+            },
             failed,
         );
     }
-    let findings = search(lines::message(&options.text)?)?;
+    let findings = search(Request::new(lines::message(&options.text)?))?;
     findings.warnings.iter().for_each(|warning| console::tell(warning));
     console::write(&describe(&findings, options.explain))?;
     Ok(if findings.confidence == Confidence::None { Status::Lacking } else { Status::Done })
@@ -50,6 +57,12 @@ fn to_json(findings: &Findings, explain: bool) -> Value {
     {
         output["hits"][at]["signals"] = json!(candidate.signals);
         output["hits"][at]["group"] = json!(candidate.group);
+        output["hits"][at]["excerpt"] = json!(candidate.excerpt(false));
+        let parts = candidate.ranked_parts().into_iter().map(|at| candidate.part_in_context(at));
+        output["hits"][at]["parts"] = parts.collect();
+    }
+    if explain {
+        output["model_query"] = json!(findings.ranking.model_query);
     }
     output
 }

@@ -82,7 +82,9 @@ impl Resolver<'_> {
     }
 
     fn request(&self, question: &str) -> Request {
-        Request { scope: self.scope.to_vec(), ..Request::new(question) }
+        let given = self.earlier.iter().rev().find_map(|turn| turn.decision.given().next());
+        let after = given.map(|passage| passage.file.clone());
+        Request { scope: self.scope.to_vec(), after, ..Request::new(question) }
     }
 
     /// A message that is about nothing before it. It may hold two questions.
@@ -92,10 +94,8 @@ impl Resolver<'_> {
         };
         // A scope that is named anywhere in the message holds for both, unless one has its own.
         let scope = self.snapshot.scope_after(&whole.question, &whole.scope);
-        Inquiry::Two {
-            whole,
-            halves: halves.map(|half| Request { scope: scope.clone(), ..Request::new(half) }),
-        }
+        let half = |question| Request { question, scope: scope.clone(), ..whole.clone() };
+        Inquiry::Two { halves: halves.map(half), whole }
     }
 
     /// While a scope is in use, `pro呢` is enough to name another.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::store::{self, Hash};
+use super::store::Hash;
 use crate::files;
 use crate::knowledge::{self, FoundFile, Links, Reader, Skipped};
 use crate::memory::Fingerprint;
@@ -69,7 +69,7 @@ impl Corpus {
         Ok(fingerprint(
             &self.path,
             &found,
-            entries.map(|entry| store::text_hash(&entry.passage)).collect(),
+            entries.map(|entry| entry.passage.text_hash()).collect(),
         ))
     }
 }

@@ -1,6 +1,6 @@
-//! Puts what a desk has taught into its index, where it is searched like anything else.
+//! Puts what a desk has taught or prepared into its index, where it is searched like anything else.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::store::{self, Hash, PassageId, Store};
 use crate::knowledge::{Contents, Entry, Reader};
-use crate::memory::{Anchor, Lesson, Target};
+use crate::memory::{Anchor, Lesson, Prepared, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
 use crate::text;
 
@@ -40,9 +40,10 @@ pub fn name_answers(store: &Store, document: Option<&Hash>) -> Result<()> {
     }
 }
 
-/// Gives each taught wording to the entry that is now most like the one it was taught for.
-pub fn place_wordings(store: &Store, lessons: &[Lesson]) -> Result<()> {
-    let mut wanted: HashMap<PassageId, Vec<String>> =
+/// Gives each taught wording to the entry that is now most like the one it was taught for, and each
+/// prepared one to the entries with the very text that it was written for.
+pub fn place_wordings(store: &Store, lessons: &[Lesson], prepared: &Prepared) -> Result<()> {
+    let mut wanted: BTreeMap<PassageId, Vec<String>> =
         store.ids_with_wordings()?.into_iter().map(|id| (id, Vec::new())).collect();
     let (mut placed, mut lost) = (Vec::new(), IndexMap::<&Passage, &Anchor>::new());
     for lesson in lessons {
@@ -57,9 +58,17 @@ pub fn place_wordings(store: &Store, lessons: &[Lesson]) -> Result<()> {
             wanted.entry(id).or_default().push(question.clone());
         }
     }
+    for text_hash in prepared.keys() {
+        store
+            .ids_with_text(text_hash)?
+            .into_iter()
+            .for_each(|id| _ = wanted.entry(id).or_default());
+    }
     for (id, taught) in wanted {
-        if let Some(entry) = store.entry(id, &|_| true)?.filter(|entry| entry.taught != taught) {
-            store.replace_entry(id, &Entry { taught, ..entry })?;
+        let Some(entry) = store.entry(id, &|_| true)? else { continue };
+        let prepared = prepared.get(&entry.passage.text_hash()).cloned().unwrap_or_default();
+        if (&entry.taught, &entry.prepared) != (&taught, &prepared) {
+            store.replace_entry(id, &Entry { taught, prepared, ..entry })?;
         }
     }
     Ok(())

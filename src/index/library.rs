@@ -27,7 +27,8 @@ pub struct Library {
     pub(super) assistant: Assistant,
     pub(super) vocabulary: Vocabulary,
     pub scope_words: catalog::Words,
-
+    /// The text of the assistant's file of prepared wordings.
+    pub(super) own_wordings: String,
     pub retrieval: Retrieval,
     pub(super) index: Index,
     pub(super) priority: Priority,
@@ -55,6 +56,7 @@ impl Library {
         let from_file = assistant.synonyms.as_ref().map(|file| settings.resources.yaml(file));
         let mut synonyms: IndexMap<_, _> = from_file.transpose()?.unwrap_or_default();
         synonyms.extend(assistant.own_synonyms.clone());
+        let own_wordings = assistant.prepared.as_ref().map(|file| settings.resources.text(file));
         let indexes = indexes_folder(settings);
         files::create_private_folder(&indexes)?;
         let index = Index::open(&indexes.join(index_name(&corpus, assistant)))?;
@@ -69,7 +71,7 @@ impl Library {
                 spoken: Synonyms::new(settings.resources.yaml("config/words/spoken.yaml")?)?,
             },
             scope_words: catalog::Words::load(&settings.resources)?,
-
+            own_wordings: own_wordings.transpose()?.unwrap_or_default(),
             retrieval: settings.retrieval.clone(),
             priority: Priority::default(),
             last_seen: Mutex::default(),

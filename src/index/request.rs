@@ -25,6 +25,8 @@ pub struct Request {
     pub context: String,
     /// The part of the question that says what kind of answer is wanted, if not all of it.
     pub kind_from: String,
+    /// The file that gave the conversation's last answer.
+    pub after: Option<String>,
     /// The names of the scopes in use, which the question may change.
     pub scope: Vec<String>,
     pub method: Method,

@@ -18,7 +18,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use crate::audience::Restriction;
 use crate::knowledge::catalog::Visitor;
 use crate::knowledge::{Contents, Entry, FileFindings, Shape, Skipped};
-use crate::passage::{Passage, TAUGHT_FILE};
+use crate::passage::{Passage, TAUGHT_FILE, TextHash};
 
 /// Never reused, so an index that lags behind cannot point at the wrong passage.
 pub type PassageId = u64;
@@ -29,7 +29,7 @@ pub type Hash = [u8; 16];
 pub type FacetHashes = Vec<(PassageId, Vec<Hash>)>;
 
 /// An index with another number is thrown away and rebuilt.
-const SCHEMA_VERSION: u32 = 3;
+const SCHEMA_VERSION: u32 = 4;
 /// The vector of a text that has gone is kept this long, in case its file comes back.
 const UNUSED_VECTOR_SECONDS: i64 = 7 * 24 * 3600;
 const SCHEMA: &str = "
@@ -49,7 +49,7 @@ const SCHEMA: &str = "
         text_hash BLOB NOT NULL,
         restriction TEXT,
         is_record INTEGER NOT NULL,
-        is_taught INTEGER NOT NULL,  -- Whether it has taught wordings.
+        has_added_wordings INTEGER NOT NULL, -- Taught or prepared ones.
         facet_hashes BLOB NOT NULL -- Of the texts that get a vector, one after another.
     );
     CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document, position);
@@ -229,7 +229,7 @@ impl Store {
     fn add_entry(&self, document: &Hash, position: u32, entry: &Entry) -> Result<()> {
         let facets: Vec<u8> =
             entry.facets().iter().flat_map(|facet| hash(&[facet.as_bytes()])).collect();
-        let (json, text_hash) = (serde_json::to_string(entry)?, text_hash(&entry.passage));
+        let (json, text_hash) = (serde_json::to_string(entry)?, entry.passage.text_hash());
         let mut insert =
             self.0.prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         let restriction = entry.passage.restriction.map(|own| serde_json::json!(own).to_string());
@@ -240,7 +240,7 @@ impl Store {
             text_hash,
             restriction,
             entry.shape == Shape::Record,
-            !entry.taught.is_empty(),
+            !(entry.taught.is_empty() && entry.prepared.is_empty()),
             facets
         ])?;
         for key in entry.keys().into_iter().chain(entry.handles()).collect::<HashSet<_>>() {
@@ -341,7 +341,11 @@ impl Store {
     }
 
     pub fn ids_with_wordings(&self) -> Result<Vec<PassageId>> {
-        self.all("SELECT id FROM passages WHERE is_taught", [], id_in)
+        self.all("SELECT id FROM passages WHERE has_added_wordings", [], id_in)
+    }
+
+    pub fn ids_with_text(&self, text_hash: &TextHash) -> Result<Vec<PassageId>> {
+        self.all("SELECT id FROM passages WHERE text_hash = ?", [text_hash], id_in)
     }
 
     /// Of those that words can find.
@@ -353,7 +357,7 @@ impl Store {
     pub fn restriction_of(&self, passage: &Passage) -> Result<Option<Restriction>> {
         let of_file =
             "SELECT DISTINCT restriction FROM files JOIN passages USING (document) WHERE name = ?";
-        let same_text = params![passage.file, text_hash(passage)];
+        let same_text = params![passage.file, passage.text_hash()];
         let mut stored: Vec<Option<String>> =
             self.all(&format!("{of_file} AND text_hash = ?"), same_text, |row| row.get(0))?;
         if stored.is_empty() {
@@ -407,7 +411,7 @@ impl Store {
         let sql =
             "SELECT id FROM passages JOIN files USING (document) WHERE name = ? AND text_hash = ?
                    ORDER BY entry ->> '$.passage.line' IS NOT ?, position";
-        let wanted = params![passage.file, text_hash(passage), passage.place.line];
+        let wanted = params![passage.file, passage.text_hash(), passage.place.line];
         Ok(self.0.prepare_cached(sql)?.query_row(wanted, id_in).optional()?)
     }
 
@@ -557,8 +561,4 @@ fn vector_in(row: &Row) -> rusqlite::Result<Vec<i8>> {
 
 fn blob(vector: &[i8]) -> Vec<u8> {
     vector.iter().map(|value| value.cast_unsigned()).collect()
-}
-
-pub fn text_hash(passage: &Passage) -> Hash {
-    hash(&[passage.text.as_bytes()])
 }

@@ -9,18 +9,26 @@ use anyhow::{Error, Result, ensure};
 use jiff::Timestamp;
 
 use super::library::Library;
+use super::prepared::WordingFile;
 use super::published::{IfBusy, WRITER_LOCK};
 use super::stage::Stager;
 use super::store::{self, Store, meta};
 use super::{corpus, keyword, lessons};
 use crate::knowledge::{FoundFile, Skipped, catalog};
-use crate::memory::{Fingerprint, Lesson, SAMPLED_ENTRIES};
+use crate::memory::{Fingerprint, Lesson, Prepared, SAMPLED_ENTRIES};
 use crate::models::{self, Embedder};
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Inferences;
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 4;
+const RULES_VERSION: u32 = 5;
+
+/// What the users' database adds to a desk's documents.
+#[derive(Default)]
+struct Learned {
+    revision: String,
+    lessons: Vec<Lesson>,
+}
 
 #[derive(Debug, Default)]
 pub struct Inventory {
@@ -98,10 +106,10 @@ impl Library {
         let changes = Stager { store: &store, reader: &reader, recipe: &recipe, is_same_recipe }
             .stage(&found, progress)?;
         // Search goes on with the lessons that it has; whatever opens the users' database will say what is wrong.
-        let lessons = self.read_lessons().ok();
-        let answers = lessons
+        let learned = self.read_lessons().ok();
+        let answers = learned
             .as_ref()
-            .map(|(_, lessons)| lessons::stage_answers(&store, &reader, lessons))
+            .map(|learned| lessons::stage_answers(&store, &reader, &learned.lessons))
             .transpose()?;
         let (embedder, mut embedded_count) = self.embed_staged(&store, progress)?;
 
@@ -113,7 +121,7 @@ impl Library {
             store.remove_unnamed_documents()?;
             store.set_meta(meta::RECIPE, &recipe)?;
             let fingerprint = self.recognise(&store, &found)?;
-            if self.publish_text(&store, lessons.as_ref(), &corrections)?
+            if self.publish_text(&store, learned.as_ref(), &corrections)?
                 && let Some(embedder) = embedder
             {
                 match self.publish_vectors(&store, embedder, progress) {
@@ -182,23 +190,26 @@ impl Library {
     fn publish_text(
         &self,
         store: &Store,
-        lessons: Option<&(String, Vec<Lesson>)>,
+        learned: Option<&Learned>,
         corrections: &Inferences,
     ) -> Result<bool> {
-        lessons.iter().try_for_each(|(revision, _)| store.set_meta(meta::LESSONS, revision))?;
+        learned.iter().try_for_each(|learned| store.set_meta(meta::LESSONS, &learned.revision))?;
         store.set_meta(meta::ASSISTANT, &self.assistant.name)?;
         store.set_meta(meta::DESK, &self.assistant.desk)?;
         let sources = format!(
-            "{:?} {:?} {corrections:?} {}",
+            "{:?} {:?} {corrections:?} {} {}",
             store.files()?,
             store.meta(meta::LESSONS)?,
-            self.scope_words.recipe
+            self.scope_words.recipe,
+            self.own_wordings
         );
         let sources = blake3::hash(sources.as_bytes()).to_string();
         if store.meta(meta::SOURCES)?.as_ref() == Some(&sources) {
             return Ok(false);
         }
-        lessons.iter().try_for_each(|(_, lessons)| lessons::place_wordings(store, lessons))?;
+        if let Some(learned) = learned {
+            lessons::place_wordings(store, &learned.lessons, &self.read_prepared(store)?)?;
+        }
         let each_file = |visit: catalog::Visitor| store.each_file(visit);
         let whole = catalog::build(&each_file, &self.scope_words, corrections)?;
         store.set_meta(meta::CATALOG, &serde_json::to_string(&whole)?)?;
@@ -217,10 +228,25 @@ impl Library {
         Ok(true)
     }
 
-    /// The desk's lessons, after their revision.
-    fn read_lessons(&self) -> Result<(String, Vec<Lesson>)> {
-        let Some(memory) = self.memory()? else { return Ok(Default::default()) };
-        Ok((memory.lessons_revision(&self.assistant.desk)?, memory.lessons(&self.assistant.desk)?))
+    fn read_lessons(&self) -> Result<Learned> {
+        let Some(memory) = self.memory()? else { return Ok(Learned::default()) };
+        let desk = &self.assistant.desk;
+        Ok(Learned { revision: memory.lessons_revision(desk)?, lessons: memory.lessons(desk)? })
+    }
+
+    /// The wordings that come with the assistant, and in their place any that the desk prepared.
+    fn read_prepared(&self, store: &Store) -> Result<Prepared> {
+        let mut passages = Vec::new();
+        if !self.own_wordings.is_empty() {
+            store.each_file(&mut |_, entries| {
+                passages.extend(entries.iter().map(|(_, entry)| entry.passage.clone()))
+            })?;
+        }
+        let (mut prepared, _) = WordingFile::parse(&self.own_wordings)?.place(&passages)?;
+        if let Some(memory) = self.memory()? {
+            prepared.extend(memory.prepared(&self.assistant.desk)?);
+        }
+        Ok(prepared)
     }
 
     /// Whether a lesson has changed since the last sync, as after a `restore`.

@@ -1,6 +1,7 @@
 //! What the index holds: a passage, with the ways of asking for it and the parts that can answer.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ pub struct Entry {
     pub passage: Passage,
     /// Its question, heading or label, and then any similar questions.
     pub wordings: Vec<String>,
+    /// Wordings that a chat model wrote. They help a search, and are shown to no one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub prepared: Vec<String>,
     /// Wordings that the desk added.
     pub taught: Vec<String>,
     pub shape: Shape,
@@ -181,6 +185,7 @@ impl Entry {
         }
         (self.shape, self.passage.restriction) = (Shape::Record, Some(Restriction::Own));
         self.taught.clear();
+        self.prepared.clear();
         self.write_out();
         Some(self)
     }
@@ -213,8 +218,16 @@ impl Entry {
         self.wordings.first().map(String::as_str)
     }
 
+    /// Its own, then the prepared ones, then the taught ones.
     pub fn all_wordings(&self) -> impl Iterator<Item = &str> {
-        self.wordings.iter().take(MAX_WORDINGS).chain(&self.taught).map(String::as_str)
+        let own = self.wordings.iter().take(MAX_WORDINGS);
+        own.chain(&self.prepared).chain(&self.taught).map(String::as_str)
+    }
+
+    /// Where the prepared ones stand among [`Self::all_wordings`].
+    pub fn prepared_range(&self) -> Range<usize> {
+        let start = self.wordings.len().min(MAX_WORDINGS);
+        start..start + self.prepared.len()
     }
 
     pub fn values(&self, role: Role) -> impl Iterator<Item = &str> {

@@ -72,9 +72,11 @@ impl Memory {
         rows.collect()
     }
 
-    /// Changes whenever a lesson does, and is cheap to ask for.
+    /// Changes whenever a lesson or a prepared wording does, and is cheap to ask for.
     pub fn lessons_revision(&self, assistant: &str) -> Result<String> {
-        let sql = "SELECT iif(count(*), format('%d %d %s', count(*), total(id), max(created_at)), '') FROM lessons WHERE assistant = ?";
+        let sql = "SELECT iif(count(*), format('%d %d %s', count(*), total(id), max(created_at)), '')
+            || (SELECT iif(count(*), format(' %d %d', count(*), total(id)), '') FROM prepared WHERE assistant = ?1)
+            FROM lessons WHERE assistant = ?1";
         Ok(self.connection().query_row(sql, [assistant], |row| row.get(0))?)
     }
 }

@@ -12,6 +12,7 @@ mod gaps;
 mod lessons;
 mod loss;
 mod migrations;
+mod prepared;
 mod questions;
 
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};
@@ -19,6 +20,7 @@ pub use database::{Memory, Owner};
 pub use desks::{Fingerprint, SAMPLED_ENTRIES, StoredDesk};
 pub use gaps::{Gap, GapKind};
 pub use lessons::{Anchor, Lesson, Target};
+pub use prepared::Prepared;
 pub use questions::Asked;
 
 #[cfg(test)]

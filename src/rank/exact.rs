@@ -69,7 +69,9 @@ fn promote_same_wording(candidates: &mut [Match], questions: [&str; 2]) -> bool 
     let is_asked = |wording: &str| asked.contains(&text::identity(wording));
     let standing = |candidate: &Match| {
         let entry = &candidate.entry;
-        let is_listed = entry.shape == Shape::Question && entry.all_wordings().any(is_asked);
+        // A prepared wording is a model's guess, which no one has checked.
+        let is_listed = entry.shape == Shape::Question
+            && entry.wordings.iter().any(|wording| is_asked(wording));
         let is_taught = entry.taught.iter().any(|wording| is_asked(wording))
             || is_listed && entry.passage.file == TAUGHT_FILE;
         (!is_taught, !is_listed)

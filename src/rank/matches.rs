@@ -3,19 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use unicode_width::UnicodeWidthStr;
-
 use super::signals::Signals;
 use crate::index::{Candidate, PassageId};
 use crate::knowledge::catalog::{Catalog, ScopeReading};
 use crate::knowledge::{Entry, Part};
 use crate::passage::{Hit, Passage, Stages, Timings};
-use crate::text;
-
-/// The reranker's time grows with what it reads, and the best sentences are enough. It reads
-/// about as much in a Chinese character as in two letters, so this counts columns.
-const EXCERPT_WIDTH: usize = 200;
-const MAX_EXCERPT_CHARS: usize = 300;
 
 #[derive(Clone, Debug)]
 pub struct Ranking {
@@ -74,6 +66,8 @@ pub struct Match {
     /// One for each of the entry's facets, or none.
     pub(super) vectors: Vec<Vec<f32>>,
     pub(super) nearest_wording: usize,
+    /// The headings that say what its own is about.
+    pub(super) trail: String,
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +140,7 @@ impl From<Candidate> for Match {
             own_coverage: 0.0,
             vectors,
             nearest_wording: 0,
+            trail: String::new(),
         }
     }
 }
@@ -160,30 +155,5 @@ impl Match {
         let mut order: Vec<usize> = (0..self.parts.len()).collect();
         order.sort_by(|a, b| self.parts[*b].score.total_cmp(&self.parts[*a].score));
         order
-    }
-
-    /// What the reranker reads: its heading or nearest wordings, and its best parts in their order.
-    /// A person's details and a user's own wording are private, and must not leave this machine.
-    pub(super) fn excerpt(&self, is_private_read: bool) -> String {
-        if self.entry.passage.is_about_a_person() && !is_private_read {
-            return "…".to_owned();
-        }
-        let mut heading = self.entry.subject();
-        let is_read = self.nearest_wording > 0
-            && (is_private_read || self.nearest_wording < self.entry.wordings.len());
-        if let Some(similar) =
-            self.entry.all_wordings().nth(self.nearest_wording).filter(|_| is_read)
-        {
-            heading += &format!(" {similar}");
-        }
-        let (mut chosen, mut width) = (Vec::new(), heading.width());
-        for at in self.ranked_parts().into_iter().take(3) {
-            width += self.parts[at].part.text.width();
-            chosen.extend((chosen.is_empty() || width <= EXCERPT_WIDTH).then_some(at));
-        }
-        chosen.sort_unstable();
-        let excerpt =
-            chosen.into_iter().fold(heading, |text, at| text + " " + &self.parts[at].part.text);
-        text::normalize(text::first_chars(excerpt.trim(), MAX_EXCERPT_CHARS))
     }
 }

@@ -1,9 +1,10 @@
 //! Measures how a match's entry stands to the question.
 
 use super::coverage::{Coverage, Held, LackingNoun};
+use super::excerpt;
 use super::matches::{Match, ScoredPart};
 use super::signals::Signals;
-use crate::index::{Query, analysis};
+use crate::index::{Query, Request, analysis};
 use crate::knowledge::Shape;
 use crate::knowledge::catalog::Catalog;
 use crate::models::vectors::{self, dot};
@@ -12,6 +13,8 @@ use crate::text;
 const SHORT_QUESTION_CHARS: f32 = 16.0;
 /// What a heading's words count for in a sentence under it.
 const CONTEXT_SHARE: f32 = 0.8;
+/// From this many entries up, a desk is not small.
+const USUAL_DESK_ENTRIES: f32 = 40.0;
 
 impl Match {
     pub(super) fn measure(
@@ -24,10 +27,11 @@ impl Match {
         let entry = &self.entry;
         // The question has lost its scope's name, so a wording must too.
         let held = |text: &str| Held::of(&catalog.spellings.without_names(text));
-        let wordings: Vec<Held> = entry.all_wordings().map(held).collect();
+        let mut wordings: Vec<Held> = entry.all_wordings().map(held).collect();
+        let wording_count = wordings.len();
         let cosines: Vec<f32> =
             self.vectors.iter().map(|vector| dot(vector, query_vector)).collect();
-        let (of_wordings, of_parts) = cosines.split_at(wordings.len().min(cosines.len()));
+        let (of_wordings, of_parts) = cosines.split_at(wording_count.min(cosines.len()));
         let file_name = entry.passage.file.rsplit_once('.').map_or("", |(stem, _)| stem);
         let above =
             coverage.cover(&Held::of(&format!("{file_name} {}", entry.passage.headings.join(" "))));
@@ -52,6 +56,10 @@ impl Match {
             self.parts.push(ScoredPart { part, score, name_echo, shows_kind });
         }
 
+        // A piece of a long section is asked for by that section's heading.
+        if entry.wordings.is_empty() && !entry.context().is_empty() {
+            wordings.push(held(entry.context()));
+        }
         let shares: Vec<f32> =
             wordings.iter().map(|wording| coverage.share(&coverage.cover(wording))).collect();
         let echoes: Vec<f32> = wordings.iter().map(|wording| coverage.echo(wording)).collect();
@@ -59,7 +67,8 @@ impl Match {
             shares[*at] + echoes[*at] + 2.0 * of_wordings.get(*at).copied().unwrap_or(0.0)
         };
         self.nearest_wording =
-            (0..wordings.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0);
+            (0..wording_count).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0);
+        self.trail = excerpt::trail(entry, catalog);
         self.own_coverage = coverage.share_from(&whole, query.own_start);
         let greatest = |values: &[f32]| values.iter().copied().fold(0.0, f32::max);
         // A text in another language lacks every word, whatever it is about.
@@ -89,6 +98,7 @@ impl Match {
             known_coverage: coverage.known_share(&whole),
             part_coverage: best_part_share,
             wording_coverage: greatest(&shares),
+            heading_coverage: coverage.share(&above),
             amount: coverage.amount(&whole).ln_1p(),
             echo: greatest(&echoes),
             row_echo: f32::from(is_row) * row_echo,
@@ -106,6 +116,8 @@ impl Match {
             code_in_title: f32::from(asked_codes.iter().any(|code| titled_codes.contains(code))),
             is_question: f32::from(entry.shape == Shape::Question),
             is_row: f32::from(is_row),
+            is_prepared: f32::from(!entry.prepared.is_empty()),
+            prepared_cosine: greatest(of_wordings.get(entry.prepared_range()).unwrap_or_default()),
             part_count: (self.parts.len() as f32).ln_1p(),
             ..self.signals
         };
@@ -116,6 +128,17 @@ impl Match {
                 greatest(if of_wordings.is_empty() { &cosines } else { of_wordings });
             self.signals.mean_cosine = dot(&vectors::normalized(sum.collect()), query_vector);
         }
+    }
+}
+
+/// Sets the signals that come from the conversation and the desk.
+pub fn add_setting(matches: &mut [Match], request: &Request, entry_count: u64) {
+    let small_desk = 1.0 - (entry_count.max(1) as f32).log(USUAL_DESK_ENTRIES).min(1.0);
+    for Match { signals, entry, .. } in matches {
+        // The rows of one sheet are about anything.
+        let is_same =
+            entry.fields.is_empty() && request.after.as_ref() == Some(&entry.passage.file);
+        (signals.same_document, signals.small_desk) = (f32::from(is_same), small_desk);
     }
 }
 

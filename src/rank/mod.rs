@@ -2,6 +2,7 @@
 
 mod coverage;
 mod exact;
+mod excerpt;
 mod fit;
 mod groups;
 mod matches;

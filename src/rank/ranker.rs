@@ -38,6 +38,7 @@ impl Ranker {
         let mut matches: Vec<Match> = found.list.drain(..).map(Match::from).collect();
         matches.iter_mut().for_each(|each| each.measure(query, &coverage, query_vector, &catalog));
         measure::fill_in_cosines(&mut matches);
+        measure::add_setting(&mut matches, request, keywords.entry_count());
         groups::relate(&mut matches, &catalog, &found.scope);
         regression::add_signals(&mut matches, &query.text, query_vector);
 

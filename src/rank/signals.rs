@@ -40,6 +40,8 @@ signals! {
     part_coverage,
     /// The same for its best wording.
     wording_coverage,
+    /// The same for the headings above it and its file's name.
+    heading_coverage,
     /// The logarithm of the covered terms' weight.
     amount,
     /// The share of its best wording's terms that the query has.
@@ -70,17 +72,25 @@ signals! {
     code_in_title,
     /// Whether it is meant for the scope in use.
     scoped,
+    /// Whether it is in the document that gave the last answer.
+    same_document,
+    /// From 0 to 1, how few entries the desk has. To have no rival there says little.
+    small_desk,
     other_language,
     /// The logarithm of the query's length.
     length,
     is_question,
     is_row,
+    /// Whether it has prepared wordings, which no one has checked.
+    is_prepared,
     /// The logarithm of its number of parts.
     part_count,
 
     /// Between the query and the nearest of the entry's facets.
     best_cosine,
     wording_cosine,
+    /// Between the query and the nearest of its prepared wordings.
+    prepared_cosine,
     /// Between the query and the mean of the facets.
     mean_cosine,
     /// The reranker's logit, scaled down.

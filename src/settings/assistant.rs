@@ -46,6 +46,8 @@ pub struct Assistant {
     #[serde(default)]
     pub summarize: bool,
     pub synonyms: Option<String>,
+    /// A file of wordings for its entries, as `prepare --export` writes it.
+    pub prepared: Option<String>,
     pub intents: Option<String>,
     pub curriculum: Option<String>,
     #[serde(default)]

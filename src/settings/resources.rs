@@ -15,7 +15,8 @@ use crate::text::locale::Language;
 use crate::text::yaml::{self, Lists};
 use crate::{files, text};
 
-static FOLDERS: [(&str, Dir); 5] = [
+static FOLDERS: [(&str, Dir); 6] = [
+    ("assets/prepared", include_dir!("$CARGO_MANIFEST_DIR/assets/prepared")),
     ("assets/questions", include_dir!("$CARGO_MANIFEST_DIR/assets/questions")),
     ("assets/templates", include_dir!("$CARGO_MANIFEST_DIR/assets/templates")),
     ("config", include_dir!("$CARGO_MANIFEST_DIR/config")),

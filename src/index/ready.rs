@@ -13,7 +13,7 @@ use crate::text::words;
 
 impl Library {
     /// Syncs the corpus and loads what `method` needs.
-    pub fn prepare(&self, method: Method, if_busy: IfBusy, progress: OnProgress) -> Result<()> {
+    pub fn make_ready(&self, method: Method, if_busy: IfBusy, progress: OnProgress) -> Result<()> {
         words::load_ahead();
         let load = || match method {
             Method::Keyword => {}
