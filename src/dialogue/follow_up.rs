@@ -65,7 +65,7 @@ impl Resolver<'_> {
             let pieces: Vec<String> = scope
                 .iter()
                 .cloned()
-                .chain(reading.unknown.map(|(name, _)| name))
+                .chain(reading.unknown.map(|unknown| unknown.name))
                 .chain([topic])
                 .collect();
             self.alone(Request { scope, ..Request::new(pieces.join(" ")) })
@@ -159,6 +159,15 @@ impl Resolver<'_> {
         let is_ellipsis = is_short
             && words.what_about.are_in(folded)
             && !words.question_words.are_in(&words.what_about.replace(folded, ""));
+        // After the answer for one row of a table, "what about X?" asks the same of another.
+        let label = previous.given().find_map(|passage| passage.lead.as_deref()).map(text::fold);
+        if let Some((before, after)) =
+            label.filter(|_| is_ellipsis).and_then(|label| around(&text::fold(topic), &label))
+        {
+            let other = words.continues.replace(&words.what_about.replace(folded, ""), "");
+            let other = other.trim_matches(|c: char| !c.is_alphanumeric());
+            return continuing(self.alone(self.request(&format!("{before}{other}{after}"))));
+        }
         let is_marked = words.pronouns.are_in(&words.no_pronouns.replace(folded, " "))
             || words.continues.are_in(folded);
         let (context, lacks_subject) = match (own.first(), kept.first()) {
@@ -194,6 +203,15 @@ impl Resolver<'_> {
             },
         }
     }
+}
+
+/// What a topic says on either side of a label. `None` unless it has the label and says more.
+fn around(topic: &str, label: &str) -> Option<(String, String)> {
+    let (before, after) = topic.split_once(label).filter(|_| !label.is_empty())?;
+    [before, after]
+        .concat()
+        .contains(char::is_alphanumeric)
+        .then(|| (before.to_owned(), after.to_owned()))
 }
 
 /// Whether it has a noun beyond those that any follow-up might use.

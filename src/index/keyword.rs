@@ -70,6 +70,13 @@ impl KeywordIndex {
         Ok(Self { generation, ids: ids.collect::<Result<_, _>>()?, searcher })
     }
 
+    /// Whether some passage has a term, in its text or its headings.
+    pub fn has(&self, term: &Term) -> bool {
+        [Part::Text, Part::Headings]
+            .into_iter()
+            .any(|part| self.passages_with(part, &term.text()) > 0)
+    }
+
     pub fn passages_with(&self, part: Part, term: &str) -> u64 {
         self.searcher.doc_freq(&tantivy::Term::from_field_text(part.field(), term)).unwrap_or(0)
     }

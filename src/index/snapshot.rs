@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Error, Result};
 
+use super::analysis;
 use super::keyword::KeywordIndex;
 use super::library::Library;
 use super::published::{IfBusy, Published, Text, WRITER_LOCK};
@@ -14,6 +15,7 @@ use crate::audience::{Audience, Restriction, Viewer};
 use crate::knowledge::catalog::{Catalog, ScopeReading};
 use crate::knowledge::{Entry, Shape};
 use crate::passage::Passage;
+use crate::text;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -114,12 +116,18 @@ impl Snapshot {
 
     /// What a message says about scope, given the names of those in use.
     pub fn read_scope(&self, message: &str, in_use: &[String]) -> ScopeReading {
-        self.catalog().read(message, in_use, &self.library.scope_words)
+        let is_mentioned = |phrase: &str| {
+            let keywords = self.keywords();
+            analysis::terms(&text::fold(phrase)).iter().all(|term| keywords.has(term))
+        };
+        self.catalog().read(message, in_use, &self.library.scope_words, &is_mentioned)
     }
 
     /// The names of the scopes that are in use once this message has been read.
     pub fn scope_after(&self, message: &str, in_use: &[String]) -> Vec<String> {
-        self.catalog().names(&self.read_scope(message, in_use).scopes)
+        let ScopeReading { scopes, unknown, .. } = self.read_scope(message, in_use);
+        let missing = unknown.filter(|unknown| unknown.stays).map(|unknown| unknown.name);
+        self.catalog().names(&scopes).into_iter().chain(missing).collect()
     }
 
     /// For a passage that an earlier turn gave, whose file may have been restricted since.

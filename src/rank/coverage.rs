@@ -65,11 +65,7 @@ impl<'a> Coverage<'a> {
     /// The dictionary takes longer to load than a whole search by keywords, hence `finds_nouns`.
     pub fn new(query: &Query, index: &'a KeywordIndex, finds_nouns: bool) -> Self {
         let content = &query.content;
-        let has = |term: &Term| {
-            index.passages_with(Part::Text, &term.text())
-                + index.passages_with(Part::Headings, &term.text())
-                > 0
-        };
+        let has = |term: &Term| index.has(term);
         let written = query.rewordings.iter().flat_map(|rewording| {
             rewording.terms.split(' ').map(|term| (rewording.range.clone(), whole(term)))
         });

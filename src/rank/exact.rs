@@ -35,11 +35,12 @@ pub fn apply(
         && promote_same_wording(matches, [&request.question, &found.query.text]);
     let (best, catalog) = (matches.first()?, snapshot.catalog());
     // An unknown model may be told what holds for all, and never what holds for another.
-    let unknown_scope = found.scope.unknown.as_ref().filter(|(_, like)| {
-        groups::scopes_of(best, &catalog).iter().any(|own| catalog.are_alike(*own, *like))
+    let unknown_scope = found.scope.unknown.as_ref().filter(|unknown| {
+        let own = groups::scopes_of(best, &catalog);
+        unknown.like.is_none_or(|like| own.iter().any(|own| catalog.are_alike(*own, like)))
     });
     match unknown_scope {
-        Some((name, _)) => Some(Rule::UnknownName(name.clone())),
+        Some(unknown) => Some(Rule::UnknownName(unknown.name.clone())),
         _ if found.selection == Selection::Identified => Some(Rule::Identified),
         _ if best.parts.is_empty() => Some(Rule::RuledOut),
         _ if is_same_wording => Some(Rule::SameWording),

@@ -40,6 +40,16 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
         .collect()
 }
 
+/// Each longest run of nouns and of the words that qualify them.
+pub fn noun_phrases(text: &str) -> Vec<&str> {
+    let is_nominal = |tag: &str| {
+        tag.starts_with(['n', 'a']) || matches!(tag, "vn" | "b" | "j" | "l" | "i" | "eng")
+    };
+    let tags = JIEBA.tag(text, true);
+    let runs = tags.split(|tag| !is_nominal(tag.tag)).filter_map(|run| run.first().zip(run.last()));
+    runs.map(|(first, last)| &text[first.byte_end - first.word.len()..last.byte_end]).collect()
+}
+
 /// Whether the dictionary knows the whole text as the name of a place.
 pub fn is_place(text: &str) -> bool {
     matches!(&JIEBA.tag(text, false)[..], [only] if only.tag == "ns")

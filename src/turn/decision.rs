@@ -30,7 +30,7 @@ pub enum Verdict {
     Ask { choices: Vec<String> },
     /// The closest entries. Of two questions, `claims` may answer one.
     Offer { claims: Vec<Claim>, entries: Vec<OfferedEntry> },
-    /// `unknown` is a key, model or place that the documents do not know.
+    /// `unknown` is a key, model, place or document that the documents do not know.
     Decline { unknown: Option<String> },
     /// The reply is no answer to a question, as small talk or a report is not.
     #[default]

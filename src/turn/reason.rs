@@ -39,7 +39,7 @@ pub enum Reason {
 
     /// No entry's probability reaches the threshold `none`.
     NotCovered,
-    /// The question gives a key, model or place that the documents do not know.
+    /// The question gives a key, model, place or document that the documents do not know.
     UnknownName,
     /// A chat model says that the documents do not have the answer.
     Refused,

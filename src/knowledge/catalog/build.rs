@@ -56,9 +56,17 @@ pub fn build(
     groups.extend(scopes::in_file_names(&outlines, words));
     let (scopes, spellings) = scopes::unite(groups, words, corrections);
     let families = editions::families(&outlines, words, corrections);
-    let mut catalog = Catalog { scopes, spellings, families, ..Catalog::default() };
+    let titles = outlines.iter().map(|outline| text::bare(outline.name())).collect();
+    let mut catalog = Catalog { scopes, spellings, titles, families, ..Catalog::default() };
     let own_scopes =
         add_documents_as_scopes(&mut catalog, &outlines, each_file, words, corrections)?;
+
+    for outline in &outlines {
+        let is_formal = words.documents.are_in(&text::fold(outline.name()));
+        let named = catalog.spellings.named_in(&outline.file).pop().filter(|_| is_formal);
+        let scope = own_scopes.get(outline.file.as_str()).copied().or(named);
+        catalog.document_endings.extend(kin::ending_of(outline.name()).zip(scope));
+    }
 
     let mut by_topic: BTreeMap<String, Vec<EntryId>> = BTreeMap::new();
     each_file(&mut |file, entries| {

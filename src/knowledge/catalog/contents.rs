@@ -14,6 +14,10 @@ pub type EntryId = u64;
 pub struct Catalog {
     pub scopes: Vec<Scope>,
     pub spellings: Spellings,
+    /// For the word that ends the titles of documents which are scopes, one of those scopes.
+    pub(super) document_endings: BTreeMap<String, ScopeId>,
+    /// Of every file, through [`crate::text::bare`].
+    pub(super) titles: Vec<String>,
     /// An entry with no label of some kind applies to every scope of that kind.
     pub(super) labels: BTreeMap<EntryId, Vec<ScopeId>>,
     /// Entries that answer one question, each for another scope or range.
@@ -84,6 +88,13 @@ impl Catalog {
         self.families.iter().flat_map(|family| &family.0).any(|edition| edition.year == Some(year))
     }
 
+    /// Whether the days that an entry gives have ended, or have yet to begin.
+    pub fn has_lapsed(&self, entry: EntryId, today: Date) -> bool {
+        self.dated.get(&entry).is_some_and(|(first, last)| {
+            first.is_some_and(|first| today < first) || last.is_some_and(|last| last < today)
+        })
+    }
+
     /// The entries that must not answer.
     pub fn excluded(&self, scopes: &[ScopeId], today: Date, year: Option<i16>) -> HashSet<EntryId> {
         let superseded = self.superseded(today, year);
@@ -91,14 +102,9 @@ impl Catalog {
             .editions
             .iter()
             .filter(|(_, files)| files.iter().all(|file| superseded.contains(file.as_str())));
-        let expired = self.dated.iter().filter(|(_, (first, last))| {
-            first.is_some_and(|first| today < first) || last.is_some_and(|last| last < today)
-        });
+        let expired = self.dated.keys().filter(|id| self.has_lapsed(**id, today));
         let foreign = self.labels.iter().filter(|(_, labels)| !self.admits(scopes, labels));
-        old.map(|(id, _)| *id)
-            .chain(expired.map(|(id, _)| *id))
-            .chain(foreign.map(|(id, _)| *id))
-            .collect()
+        old.map(|(id, _)| *id).chain(expired.copied()).chain(foreign.map(|(id, _)| *id)).collect()
     }
 
     /// Whether it could be one of the folder's keys, or one of them mistyped.

@@ -113,7 +113,7 @@ fn parts_in(folded_title: &str) -> Vec<String> {
 }
 
 /// The word that says what a document is: its title's last, leaving aside a remark in brackets.
-fn ending_of(title: &str) -> Option<String> {
+pub fn ending_of(title: &str) -> Option<String> {
     let folded = text::fold(title);
     Some(regex!(r"(\p{Han}{2}|[a-z]+) ?(?:\([^()]*\))?$").captures(&folded)?[1].to_owned())
 }

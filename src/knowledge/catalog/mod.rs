@@ -4,6 +4,7 @@ mod build;
 mod contents;
 mod editions;
 mod kin;
+mod missing;
 mod names;
 mod outline;
 mod reading;

@@ -1,6 +1,7 @@
 //! What a question says about scope and edition.
 
 use super::contents::Catalog;
+use super::missing::IsMentioned;
 use super::names::{self, ScopeId};
 use super::words::Words;
 use crate::text::{self, words};
@@ -10,16 +11,47 @@ pub struct ScopeReading {
     /// Those that it names, and of other kinds those that were in use before.
     pub scopes: Vec<ScopeId>,
     pub names_scope: bool,
-    /// A model or a place that the documents do not know, with one that it might be taken for.
-    pub unknown: Option<(String, ScopeId)>,
+    pub unknown: Option<Unknown>,
     /// The year of an edition that it names.
     pub year: Option<i16>,
     /// The question without those names, normalised.
     pub rest: String,
 }
 
+/// A model, a place or a document that the folder does not know.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unknown {
+    pub name: String,
+    /// A scope that it might be taken for. `None` for a document that any other might be taken for.
+    pub like: Option<ScopeId>,
+    /// Whether it holds through the conversation, as a document of a known kind does.
+    pub stays: bool,
+}
+
+impl Unknown {
+    pub(super) fn document(title: &str, like: Option<ScopeId>) -> Self {
+        Self { name: title.to_owned(), like, stays: like.is_some() }
+    }
+}
+
 impl Catalog {
-    pub fn read(&self, question: &str, in_use: &[String], words: &Words) -> ScopeReading {
+    pub fn read(
+        &self,
+        question: &str,
+        in_use: &[String],
+        words: &Words,
+        is_mentioned: IsMentioned,
+    ) -> ScopeReading {
+        let mut reading = self.read_names(question, in_use, words);
+        let text = text::normalize(question);
+        if let Some(missing) = self.missing_document(&text, &reading, in_use, words, is_mentioned) {
+            reading.scopes.retain(|id| missing.like.is_none_or(|like| !self.are_alike(*id, like)));
+            reading.unknown = Some(missing);
+        }
+        reading
+    }
+
+    fn read_names(&self, question: &str, in_use: &[String], words: &Words) -> ScopeReading {
         let mut text = text::normalize(question);
         let unknown = self.take_unknown_model(&mut text, words);
         let lower = text.to_ascii_lowercase();
@@ -62,6 +94,7 @@ impl Catalog {
         if let Some((at, _)) = &year {
             rest.replace_range(at.clone(), "");
         }
+        let unknown = unknown.map(|(name, like)| Unknown { name, like: Some(like), stays: false });
         ScopeReading { scopes, names_scope, unknown, year: year.map(|(_, year)| year), rest }
     }
 

@@ -70,10 +70,10 @@ fn a_question_keeps_corrects_or_leaves_the_scope() {
     let catalog =
         catalog_of(&[("R5.md", GUIDE), ("R5 Pro.md", GUIDE), ("R50.md", GUIDE)], &corrections);
     let read = |question| {
-        let reading = catalog.read(question, &["R50".to_owned()], &words());
+        let reading = catalog.read(question, &["R50".to_owned()], &words(), &|_| false);
         (
             catalog.names(&reading.scopes).join(" "),
-            reading.unknown.map(|(name, _)| name).unwrap_or_default(),
+            reading.unknown.map(|unknown| unknown.name).unwrap_or_default(),
         )
     };
     for (question, scope, unknown) in [
@@ -89,7 +89,7 @@ fn a_question_keeps_corrects_or_leaves_the_scope() {
     ] {
         assert_eq!(read(question), (scope.to_owned(), unknown.to_owned()), "{question}");
     }
-    assert_eq!(catalog.read("R5的屏幕多大", &[], &words()).rest, "屏幕多大");
+    assert_eq!(catalog.read("R5的屏幕多大", &[], &words(), &|_| false).rest, "屏幕多大");
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn documents_with_the_same_clauses_are_scopes_known_by_any_part_of_their_titles_
         ],
         &Inferences::default(),
     );
-    let named = |question| catalog.names(&catalog.read(question, &[], &words()).scopes);
+    let named = |question| catalog.names(&catalog.read(question, &[], &words(), &|_| false).scopes);
     assert_eq!(named("绘本畅借的有效期"), ["亲子绘本畅借会员服务条款"]);
     assert_eq!(
         (named("会员服务怎么退订"), catalog.twins(100).len(), catalog.labels(400)),

@@ -20,6 +20,7 @@ pub struct Words {
     pub error_prefixes: Vec<String>,
     pub other_prefixes: Vec<String>,
     pub cities: Vec<String>,
+    pub documents: Phrases,
     pub not_this: Phrases,
     pub withdrawn: Phrases,
     pub current: Phrases,
