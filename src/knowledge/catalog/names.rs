@@ -141,6 +141,11 @@ pub fn looks_like_one(name: &str, words: &Words) -> bool {
     units(name).count() <= 8 && (is_model() || has_ending() || is_place(&bare))
 }
 
+pub fn is_a_service(heading: &str, words: &Words) -> bool {
+    let starts_with_place = || (2..=4).any(|count| is_place(text::first_chars(heading, count)));
+    words.service_endings.are_in(&text::fold(heading)) && !starts_with_place()
+}
+
 pub fn is_place(bare: &str) -> bool {
     (2..=4).contains(&text::char_count(bare))
         && bare.chars().all(text::is_han)

@@ -60,9 +60,11 @@ impl Outline {
         }
     }
 
-    /// Its file's name, without folders or extension.
+    /// Its file's name, without folders or extension. A Chinese document is not known by a name in
+    /// Latin letters, but by its title.
     pub fn name(&self) -> &str {
-        self.stem.rsplit('/').next().unwrap_or_default()
+        let name = self.stem.rsplit('/').next().unwrap_or_default();
+        if name.is_ascii() && self.title.contains(text::is_han) { &self.title } else { name }
     }
 
     /// Whether the two read like versions of one text.

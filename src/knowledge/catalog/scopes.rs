@@ -51,6 +51,13 @@ pub fn in_entries<'a>(entries: impl Iterator<Item = &'a Entry>, words: &Words) -
                 .insert(without_number(heading).to_owned());
         }
     }
+    for (_, headings) in guessed.iter_mut().filter(|(place, _)| place[0] == "#") {
+        // Different services are no alternatives to each other, however alike their names.
+        let services = headings.iter().filter(|heading| names::is_a_service(heading, words));
+        if 2 * services.count() > headings.len() {
+            headings.clear();
+        }
+    }
     let headers = headers.into_iter().map(|names| names.into_iter().map(str::to_owned).collect());
     let likely = guessed
         .into_values()

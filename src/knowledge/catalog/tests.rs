@@ -61,6 +61,8 @@ fn error_codes_years_and_topics_are_no_scopes() {
         ]),
         ""
     );
+    let centres = |[a, b]: [&str; 2]| scopes_of(&[("a.md", &format!("## {a}中心\n一楼。\n## {b}中心\n二楼。"))]);
+    assert_eq!([centres(["修复", "培训"]), centres(["苏州", "无锡"])], ["", "苏州中心 无锡中心"]);
     assert_eq!(scopes_of(&[("借书须知.md", "凭证借书。"), ("还书须知.md", "投入箱内。")]), "");
 }
 

@@ -15,6 +15,7 @@ pub struct Words {
     pub all_but: Phrases,
     pub and_later: Phrases,
     pub endings: Vec<String>,
+    pub service_endings: Phrases,
     pub needed_endings: Vec<String>,
     pub variants: Vec<String>,
     pub error_prefixes: Vec<String>,
