@@ -26,7 +26,9 @@ pub fn real_models() -> Arc<Models> {
     static LOADED: LazyLock<Arc<Models>> = LazyLock::new(|| {
         let home = Home::new();
         let models = unloaded_models(Settings::load(&home.flags()).unwrap());
-        models.load(&no_notices);
+        // A cache from an earlier version gives a notice.
+        let ((), notices) = with_notices(|progress| models.load(progress));
+        assert!(!models.are_wanting(), "{notices:?}");
         models
     });
     LOADED.clone()

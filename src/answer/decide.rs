@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::check::{Checked, Failed};
+use super::choices;
 use super::draft::{Draft, Reading};
 use super::extract::{Extract, Extractor};
-use super::say;
 use super::thresholds::Cutoffs;
 use super::words::Words;
 use crate::dialogue::{Inquiry, Interpretation};
@@ -298,12 +298,14 @@ impl Decider<'_> {
         }
         // The earlier question's words pull towards its own answer, which the user already has.
         let joined = self.read(request, told)?;
+        let has_detail = is_on_topic(&joined)
+            && joined.ranking.best().is_some_and(|best| best.signals.lacks_kind == 0.0);
         let repeated = joined
             .draft
             .verdict
             .claims()
             .first()
-            .filter(|claim| is_told(claim, told) && !is_on_topic(&joined));
+            .filter(|claim| is_told(claim, told) && !has_detail);
         let joined = match repeated.and_then(Claim::passage) {
             Some(given) => self.read(&request.without(given), &[])?,
             None => joined,
@@ -363,8 +365,8 @@ impl Decider<'_> {
             .map(|found| &found.entry.passage);
         let others =
             distinct.filter(|passage| claims.iter().all(|claim| claim.passage() != Some(passage)));
-        let entries = others.take(self.k.saturating_sub(claims.len())).map(say::offered).collect();
-        Verdict::Offer { claims, entries }
+        let others: Vec<&Passage> = others.take(self.k.saturating_sub(claims.len())).collect();
+        Verdict::Offer { claims, entries: choices::offered(&others) }
     }
 
     fn extractor<'s>(

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
+use super::sentences::Wanted;
 use super::words::Words;
-use super::{cells, sentences};
+use super::{cells, section, sentences};
 use crate::index::Snapshot;
 use crate::knowledge::catalog::ScopeId;
 use crate::knowledge::{Entry, Part, Shape};
@@ -39,9 +40,28 @@ pub struct Extractor<'a> {
 }
 
 impl Extractor<'_> {
-    /// `None` if nothing was ranked.
+    /// `None` if nothing was ranked, or if the answer is a section that is too long to give.
     pub fn extract(&self) -> Option<Extract> {
-        self.ranking.best().map(|best| self.of_best(best))
+        let best = self.ranking.best()?;
+        let mut claims = match self.of_best(best) {
+            Extract::Claims(claims) if claims.len() == 1 => claims,
+            other => return Some(other),
+        };
+        if best.is_part_of_asked {
+            claims = section::around(self.snapshot, best.id, &best.entry).ok()??;
+            claims[0].text = self.dated(best, claims[0].text.clone());
+        } else if self.ends_in_lead_in(best, &claims[0]) {
+            claims.extend(section::after(self.snapshot, best.id, &best.entry).ok()??);
+        }
+        Some(Extract::Claims(claims))
+    }
+
+    /// Whether a claim has its entry's last sentence, and that only announces what follows.
+    fn ends_in_lead_in(&self, best: &Match, claim: &Claim) -> bool {
+        let last = best.parts.last().map(|scored| &scored.part.text);
+        best.entry.fields.is_empty()
+            && claim.parts.last() == last
+            && last.is_some_and(|last| sentences::announces(last, self.words))
     }
 
     fn of_best(&self, best: &Match) -> Extract {
@@ -145,10 +165,16 @@ impl Extractor<'_> {
                     .filter(|(at, _)| is_told(*at))
                     .for_each(|(_, score)| *score -= TOLD_PENALTY);
                 ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-                let chosen: Vec<usize> =
-                    sentences::choose(&parts, &ranked, &text::fold(self.question), self.words)
-                        .into_iter()
-                        .collect();
+                let wanted = Wanted {
+                    folded_question: &text::fold(self.question),
+                    of_kind: ranked
+                        .iter()
+                        .map(|(at, _)| *at)
+                        .find(|at| candidate.parts[*at].shows_kind),
+                    is_follow_up: (0..parts.len()).any(is_told),
+                };
+                let chosen =
+                    Vec::from_iter(sentences::choose(&parts, &ranked, &wanted, self.words));
                 let core = if ranked.first().is_some_and(|(at, _)| parts[*at].is_step) {
                     chosen.clone()
                 } else {

@@ -5,12 +5,14 @@
 mod briefing;
 mod cells;
 mod check;
+mod choices;
 mod decide;
 mod draft;
 pub mod evaluation;
 mod extract;
 mod say;
 mod search;
+mod section;
 mod sentences;
 mod thresholds;
 mod words;

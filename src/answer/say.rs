@@ -1,12 +1,9 @@
 //! Say: a verdict in words, as Markdown with citations.
 
 use crate::dialogue::SmallTalk;
-use crate::knowledge::without_number;
 use crate::passage::Passage;
-use crate::text::{self, locale, markdown};
-use crate::turn::{Claim, Escalation, OfferedEntry, Verdict};
-
-const TITLE_CHARS: usize = 40;
+use crate::text::{locale, markdown};
+use crate::turn::{Claim, Escalation, Verdict};
 
 /// `cite` makes a passage one of the reply's sources, and returns its number. `is_second_try` is for a
 /// user whom earlier advice did not help.
@@ -69,17 +66,6 @@ pub fn escalation_notice(escalation: Escalation, contact: Option<&str>) -> Strin
         Escalation::Failures => "escalate.failures",
     });
     contact.map_or(notice.clone(), |contact| format!("{notice} {}", markdown::escape(contact)))
-}
-
-/// A short heading says little alone, so the start of what it says follows.
-pub(super) fn offered(passage: &Passage) -> OfferedEntry {
-    let title = without_number(passage.title());
-    let opening = Some(passage.body()).filter(|body| {
-        passage.text.starts_with('#') && *body != passage.text && !title.ends_with(['?', '？'])
-    });
-    let whole =
-        opening.map_or(title.to_owned(), |body| format!("{title}：{}", markdown::to_plain(body)));
-    OfferedEntry { title: text::excerpt(&whole, TITLE_CHARS), passage: passage.clone() }
 }
 
 fn stated(claim: &Claim, cite: &mut dyn FnMut(&Passage) -> usize) -> String {

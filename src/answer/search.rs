@@ -27,7 +27,7 @@ pub struct Findings {
     pub hits: Vec<Hit>,
     /// The names of the scopes that it kept to.
     pub scope: Vec<String>,
-    /// A key, model or place in the question that the documents do not know.
+    /// A key, model, place or document in the question that the documents do not know.
     pub unknown: Option<String>,
     pub timings_ms: Timings,
     /// The texts that the reranker scored.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::words::Words;
-use crate::knowledge::Part;
+use crate::knowledge::{Part, only_counts};
 use crate::text;
 
 /// A sentence that trails the best by less than this may well be the one that was wanted.
@@ -12,14 +14,27 @@ const MAX_SENTENCES: usize = 3;
 const MAX_LISTED_LINES: usize = 12;
 /// A shorter answer is given the sentence after it too, which usually qualifies it.
 const SHORT_CHARS: usize = 36;
+/// A clause up to this many columns is given whole, so that no condition or exception is lost.
+const WHOLE_WIDTH: usize = 300;
+/// Sentences that are only near the best are added while the answer stays within this.
+const MAX_NEAR_CHARS: usize = 300;
+
+pub struct Wanted<'a> {
+    pub folded_question: &'a str,
+    /// The best part with the kind of fact that is asked for, such as a price or a number.
+    pub of_kind: Option<usize>,
+    /// Whether the user has had some of these parts, and so wants a detail.
+    pub is_follow_up: bool,
+}
 
 /// Positions among `parts`, of which `ranked` gives the usable ones with their scores, best first.
 pub fn choose(
     parts: &[Part],
     ranked: &[(usize, f32)],
-    folded_question: &str,
+    wanted: &Wanted,
     words: &Words,
 ) -> BTreeSet<usize> {
+    let Wanted { folded_question, of_kind, is_follow_up } = *wanted;
     let Some(&(best, best_score)) = ranked.first() else { return BTreeSet::new() };
     let is_usable = |at: &usize| ranked.iter().any(|(usable, _)| usable == at);
     let is_step = |at: usize| parts.get(at).is_some_and(|part| part.is_step);
@@ -34,9 +49,15 @@ pub fn choose(
             (first.saturating_sub(1)..=first).find(|at| parts[*at].opens_line).unwrap_or(first);
         return (start..=first).filter(is_usable).collect();
     }
-    let mut chosen = BTreeSet::from([best]);
+    if !is_follow_up && parts.iter().map(|part| part.text.width()).sum::<usize>() <= WHOLE_WIDTH {
+        return (0..parts.len()).filter(is_usable).collect();
+    }
+    let mut chosen = BTreeSet::from_iter([best].into_iter().chain(of_kind));
     let near = ranked[1..].iter().take_while(|(_, score)| best_score - score < NEAR);
-    chosen.extend(near.take(MAX_SENTENCES - 1).map(|(at, _)| *at));
+    for (at, _) in near.take(MAX_SENTENCES - 1) {
+        let size = chosen.iter().chain([at]).map(|at| text::char_count(&parts[*at].text));
+        chosen.extend((size.sum::<usize>() <= MAX_NEAR_CHARS).then_some(*at));
+    }
     for at in chosen.clone() {
         let leans_back = |at: usize| {
             parts.get(at).is_some_and(|part| {
@@ -69,8 +90,21 @@ pub fn choose(
                 (at + 1..parts.len()).take(MAX_LISTED_LINES).take_while(|at| parts[*at].opens_line),
             );
         }
+        // An item of a list says nothing without the words that introduce the list.
+        let is_item = |at: &usize| parts[*at].is_step || is_numbered(&parts[*at].text);
+        let stem = (0..=at).rev().find(|at| !is_item(at));
+        chosen.extend(stem.filter(|stem| announces(*stem)));
     }
     chosen
+}
+
+fn is_numbered(sentence: &str) -> bool {
+    regex!(r"^[(（]([一二三四五六七八九十]{1,3}|[0-9]{1,2}|[a-z])[)）]").is_match(sentence)
+}
+
+/// Whether a sentence only leads up to what follows it.
+pub fn announces(sentence: &str, words: &Words) -> bool {
+    sentence.ends_with([':', '：']) || words.points_down.are_in(&text::fold(sentence))
 }
 
 /// What follows the last sentence told, up to the step after next. Empty if that is another matter.
@@ -98,7 +132,9 @@ pub fn joined<'a>(parts: impl Iterator<Item = &'a Part>) -> String {
     let (mut text, mut follows_step) = (String::new(), false);
     for part in parts {
         let is_unfinished = !text.ends_with(['。', '！', '？', '；', '.', '!', '?', '”', '）']);
-        if !text.is_empty() && (part.is_step || follows_step || is_unfinished) {
+        if !text.is_empty()
+            && (part.is_step || follows_step || is_unfinished || only_counts(&part.text))
+        {
             text.push('\n');
         } else if text.ends_with(|c: char| c.is_ascii()) {
             text.push(' ');

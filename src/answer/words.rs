@@ -10,6 +10,7 @@ use crate::text::Phrases;
 #[serde(deny_unknown_fields)]
 pub struct Words {
     pub(super) leans_back: Phrases,
+    pub(super) points_down: Phrases,
     pub(super) fallback: Phrases,
     pub(super) advises: Phrases,
     pub(super) asks_how: Phrases,

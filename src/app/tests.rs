@@ -9,6 +9,7 @@ mod grounding;
 mod identity;
 mod lessons;
 mod memory;
+mod parts;
 mod react;
 mod study;
 
@@ -56,6 +57,11 @@ impl Seat {
             )
             .unwrap();
         Self { application, desk, conversation, weather, home }
+    }
+
+    fn warm_up(&self) {
+        crate::testing::real_models();
+        self.desk.warm_up(&no_notices).unwrap();
     }
 
     /// Continues as another user, or for another audience.

@@ -17,6 +17,7 @@ mod published;
 mod query;
 mod ready;
 mod request;
+mod section;
 mod snapshot;
 mod stage;
 mod store;

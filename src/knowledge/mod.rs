@@ -28,3 +28,4 @@ pub use grid::Row;
 pub use isolate::serve_if_child;
 pub use reader::{Contents, MAX_FILE_MEGABYTES, Reader};
 pub use scan::{FoundFile, Links, Skipped, left_out, name_within, scan};
+pub use split::only_counts;

@@ -33,6 +33,7 @@ pub fn relate(candidates: &mut [Match], catalog: &Catalog, reading: &ScopeReadin
                     .is_some_and(|(a, b)| text::likeness(a, b) > ALIKE_QUESTIONS)
             };
             twins.contains(&other.id)
+                || are_of_asked_section(candidate, other)
                 || *answer == answers[at]
                 || text::likeness(answer, &answers[at]) > ALIKE_ANSWERS && are_asked_alike()
         };
@@ -46,4 +47,11 @@ pub fn relate(candidates: &mut [Match], catalog: &Catalog, reading: &ScopeReadin
         let weight = if reading.names_scope { 1.0 } else { EARLIER_SCOPE_WEIGHT };
         candidate.signals.scoped = f32::from(is_scoped) * weight;
     }
+}
+
+fn are_of_asked_section(one: &Match, other: &Match) -> bool {
+    let (a, b) = (&one.entry.passage, &other.entry.passage);
+    one.is_part_of_asked
+        && other.is_part_of_asked
+        && (&a.file, &a.headings) == (&b.file, &b.headings)
 }

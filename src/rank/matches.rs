@@ -37,7 +37,7 @@ pub enum Rule {
     Identified,
     /// The question is one of its wordings, and no rival's.
     SameWording,
-    /// The question gives this key, model or place, which the documents do not know.
+    /// The question gives this key, model, place or document, which the documents do not know.
     UnknownName(String),
     /// The question gives an error code that no entry has, or the entry is only a heading.
     RuledOut,
@@ -63,6 +63,8 @@ pub struct Match {
     pub parts: Vec<ScoredPart>,
     /// Its coverage of the question alone, leaving aside an earlier one that this continues.
     pub own_coverage: f32,
+    /// Whether the question asks for the section that it is a sub-section of.
+    pub is_part_of_asked: bool,
     /// One for each of the entry's facets, or none.
     pub(super) vectors: Vec<Vec<f32>>,
     pub(super) nearest_wording: usize,
@@ -138,6 +140,7 @@ impl From<Candidate> for Match {
             group: id,
             parts: Vec::new(),
             own_coverage: 0.0,
+            is_part_of_asked: false,
             vectors,
             nearest_wording: 0,
             trail: String::new(),

@@ -5,14 +5,18 @@ use super::excerpt;
 use super::matches::{Match, ScoredPart};
 use super::signals::Signals;
 use crate::index::{Query, Request, analysis};
-use crate::knowledge::Shape;
 use crate::knowledge::catalog::Catalog;
+use crate::knowledge::{Shape, without_number};
 use crate::models::vectors::{self, dot};
 use crate::text;
 
 const SHORT_QUESTION_CHARS: f32 = 16.0;
 /// What a heading's words count for in a sentence under it.
 const CONTEXT_SHARE: f32 = 0.8;
+// A question asks for a whole section if its headings hold this share of the question, the question
+// holds this share of its own heading, and less of the sub-heading.
+const SECTION_COVERAGE: f32 = 0.8;
+const SECTION_ECHO: f32 = 0.5;
 /// From this many entries up, a desk is not small.
 const USUAL_DESK_ENTRIES: f32 = 40.0;
 
@@ -121,6 +125,15 @@ impl Match {
             part_count: (self.parts.len() as f32).ln_1p(),
             ..self.signals
         };
+        let passage = &entry.passage;
+        let is_subsection = passage.section_path().len() > passage.headings.len().max(2);
+        let parent_echo = || {
+            passage.headings.last().map_or(0.0, |last| coverage.echo(&held(without_number(last))))
+        };
+        self.is_part_of_asked = is_subsection
+            && self.signals.heading_coverage >= SECTION_COVERAGE
+            && self.signals.echo < SECTION_ECHO
+            && parent_echo() >= SECTION_ECHO;
         if let Some(first) = self.vectors.first() {
             let sum = (0..first.len()).map(|at| self.vectors.iter().map(|vector| vector[at]).sum());
             self.signals.best_cosine = greatest(&cosines);

@@ -31,7 +31,7 @@ fn pool(files: &[(String, String)], provider: Option<&Server>) -> Seat {
         );
     }
     let seat = Seat::with(Flags { docs: Some(home.path("泳池")), ..home.flags() }, provider, home);
-    provider.inspect(|_| seat.desk.warm_up(&no_notices).unwrap());
+    provider.inspect(|_| seat.warm_up());
     seat
 }
 

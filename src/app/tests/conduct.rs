@@ -23,7 +23,7 @@ fn bookshop(provider: Option<&Server>) -> Seat {
 }
 
 impl Seat {
-    fn answer(&mut self, message: &str) -> String {
+    pub(super) fn answer(&mut self, message: &str) -> String {
         let turn = self.ask(message);
         turn.decision
             .answer()

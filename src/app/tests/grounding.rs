@@ -142,7 +142,7 @@ fn a_failed_draft_does_not_make_an_answer_of_the_only_entry() {
     home.write("馆/a.md", "本馆九点开门。");
     let mut seat =
         Seat::with(Flags { docs: Some(home.path("馆")), ..home.flags() }, Some(&provider), home);
-    seat.desk.warm_up(&no_notices).unwrap();
+    seat.warm_up();
     let turn = seat.ask("请查一下单据 B2002 到哪了");
     assert!(matches!(turn.check, Some(Check::Withdrawn { .. })));
     assert_ne!(turn.decision.reason, Reason::Quoted);

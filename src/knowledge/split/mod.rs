@@ -8,6 +8,7 @@ mod cut;
 mod sections;
 mod units;
 
+pub use alternatives::only_counts;
 pub use cut::Sizes;
 pub use sections::split;
 

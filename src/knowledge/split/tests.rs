@@ -107,3 +107,11 @@ fn the_line_above_a_table_without_a_header_is_kept() {
     let page = "<h1>须知</h1><p>先读这里。<h2>还书</h2><p>须在七天内办理<table><tr><td>带证<tr><td>带书</table>";
     assert!(texts(Format::Html, page).concat().contains("须在七天内办理"));
 }
+
+#[test]
+fn a_passage_holds_twice_as_many_letters_as_chinese_characters() {
+    let section =
+        "## Loans\n\nA U.K. Reader may borrow ten books at once. Each may be kept for four weeks.";
+    assert_eq!(texts(Format::Markdown, section), [section]);
+    assert_eq!(entries_in(Format::Markdown, section)[0].parts().len(), 2);
+}

@@ -185,6 +185,8 @@ fn a_status_is_read_by_its_meaning_and_a_length_of_use_is_no_year() {
             .collect::<String>(),
         "乙丁戊"
     );
+    let offers = lines("question,answer,status\nA?,One.,20% off\nB?,Two.,Off");
+    assert!(matches!(&offers[..], [only] if only.contains("One.")), "{offers:?}");
     let years = ["2020小时", "2020 km", "2020年底", "2020", "2020-03-01T08:00"]
         .map(|cell| crate::knowledge::columns::date_in(cell, true).is_some());
     assert_eq!(years, [false, false, true, true, true]);
