@@ -6,6 +6,7 @@ mod documents;
 mod folder;
 #[cfg(unix)]
 mod packaged;
+mod prepare;
 mod processes;
 mod promises;
 mod recovery;
