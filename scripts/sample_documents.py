@@ -1,13 +1,19 @@
-"""Writes the sample documents in tests/documents that exercise the readers."""
+"""Writes the sample documents in tests/documents that exercise the readers. The older formats need LibreOffice."""
 
-from datetime import date
+import subprocess
+from datetime import date, time
 from pathlib import Path
 
 import docx
 import openpyxl
 import pptx
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import cidfonts, pdfmetrics
@@ -62,6 +68,90 @@ def workbook() -> None:
     book.save(FOLDER / "fees.xlsx")
 
 
+def prices() -> None:
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "收费"
+    sheet.append(["项目", "收费", "开始", "说明"])
+    sheet.append(["补证", CellRichText(TextBlock(InlineFont(strike=True), "20"), TextBlock(InlineFont(), "15元")), time(9, 30), "当场可取"])
+    sheet.append(["复印", 0.5, time(13), "同上"])
+    sheet.append(["传真", 3, time(9), "已取消"])
+    sheet.append(["研讨间", 40, time(8), CellRichText("20m", TextBlock(InlineFont(vertAlign="superscript"), "2"), TextBlock(InlineFont(), "，见细则"))])
+    for _, fee, start, _ in sheet.iter_rows(min_row=2):
+        fee.number_format, start.number_format = 'General"元"', "h:mm"
+    # LibreOffice would give every cell of this one's format its first run's font.
+    sheet["B2"].number_format = "General"
+    for cell in sheet[4]:
+        cell.font = Font(strike=True)
+    sheet.append(["寄存", "免费", "全天", "见细则"])
+    sheet["D6"].hyperlink = "https://a.example/lockers"
+    sheet.auto_filter.ref = "A1:D6"
+    sheet.auto_filter.add_filter_column(0, ["补证", "复印", "传真", "寄存"])
+    sheet.row_dimensions[5].hidden = True
+    book.save(FOLDER / "prices.xlsx")
+
+
+def formulas() -> None:
+    """No program has worked this one out."""
+    book = openpyxl.Workbook()
+    for row in [("品名", "定价", "优惠价"), ("书签", 5, "=B2*0.8"), ("布袋", 25, 20)]:
+        book.active.append(row)
+    book.save(FOLDER / "formulas.xlsx")
+
+
+def notes() -> None:
+    document = docx.Document()
+    note = f'<w:footnotes {W}><w:footnote w:id="2"><w:p><w:r><w:t>不含期刊。</w:t></w:r></w:p></w:footnote></w:footnotes>'
+    kind = "application/vnd.openxmlformats-officedocument.wordprocessingml.footnotes+xml"
+    part = Part(PackURI("/word/footnotes.xml"), kind, note.encode(), document.part.package)
+    document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.FOOTNOTES)
+    document.add_heading("馆藏")
+    paragraph = document.add_paragraph("藏书约10")
+    paragraph.add_run("6").font.superscript = True
+    paragraph.add_run("册。")._r.append(parse_xml(f'<w:footnoteReference {W} w:id="2"/>'))
+    paragraph = document.add_paragraph()
+    paragraph.add_run("R").font.name = "Wingdings 2"
+    paragraph.add_run("借书 ")._r.append(parse_xml(f'<w:sym {W} w:font="Wingdings 2" w:char="00A3"/>'))
+    paragraph.add_run("住宿")
+    document.add_heading("文创")
+    table = document.add_table(3, 4)
+    for row, texts in zip(table.rows, [("类别", "品名", "售价", "进价"), ("文具", "书签", "5元", "2元"), ("", "布袋", "25元", "9元")]):
+        for cell, text in zip(row.cells, texts):
+            cell.text = text
+    late = table.rows[2]._tr
+    late.remove(late.tc_lst[0])
+    late.get_or_add_trPr().append(parse_xml(f'<w:gridBefore {W} w:val="1"/>'))
+    document.save(FOLDER / "notes.docx")
+
+
+def rooms() -> None:
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont(FONT))
+    body = ParagraphStyle("body", fontName=FONT, fontSize=10, leading=13, wordWrap="CJK")
+
+    def stamp(canvas: Canvas, _: platypus.BaseDocTemplate) -> None:
+        canvas.saveState()
+        canvas.translate(220, 660)
+        canvas.rotate(35)
+        canvas.setFont(FONT, 30)
+        canvas.drawString(0, 0, "读者服务部样张")
+        canvas.restoreState()
+
+    rows = [
+        ["楼层", "房间", "电话", "用途"],
+        ["二楼", "听雨轩", "05710000<br/>123", "供小组讨论使用，须提前一天预约"],
+        ["", "望山阁", "05710000<br/>456", "供讲座使用"],
+        ["三楼", "静读室", "05710000<br/>789", "不得交谈"],
+    ]
+    style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("SPAN", (0, 1), (0, 2)), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    table = platypus.Table([[platypus.Paragraph(text, body) for text in row] for row in rows], [26, 36, 70, 66], style=style)
+    platypus.SimpleDocTemplate(str(FOLDER / "rooms.pdf"), invariant=True).build([table], onFirstPage=stamp)
+
+
+def older_formats() -> None:
+    for name, ending in [("prices.xlsx", "xls"), ("prices.xlsx", "ods"), ("rules.docx", "doc"), ("tour.pptx", "ppt")]:
+        subprocess.run(["soffice", "--headless", "--convert-to", ending, "--outdir", FOLDER, FOLDER / name], check=True)
+
+
 def slides() -> None:
     deck = pptx.Presentation()
     for title, body in [("一楼", "办证处"), ("二楼", "阅览室")]:
@@ -98,3 +188,8 @@ if __name__ == "__main__":
     workbook()
     slides()
     leaflet()
+    prices()
+    formulas()
+    notes()
+    rooms()
+    older_formats()

@@ -111,11 +111,9 @@ impl Library {
             .transpose()?)
     }
 
-    /// For each file with a table whose columns were recognised.
-    pub fn table_findings(&self) -> Result<Vec<(String, FileFindings)>> {
-        let mut findings = self.index.store()?.findings()?;
-        findings.retain(|(_, findings)| !findings.roles.is_empty());
-        Ok(findings)
+    /// What was made of each file.
+    pub fn findings(&self) -> Result<Vec<(String, FileFindings)>> {
+        self.index.store()?.findings()
     }
 }
 

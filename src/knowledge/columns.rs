@@ -22,6 +22,7 @@ pub struct Columns {
     selling_prices: Phrases,
     costs: Phrases,
     people: Phrases,
+    dittos: Vec<String>,
     switched_off: Phrases,
     switched_on: Phrases,
     yes: Phrases,
@@ -80,6 +81,12 @@ impl Columns {
 
     pub fn is_private_label(&self, cell: &str) -> bool {
         cell.width() <= MAX_LABEL_WIDTH && self.role_of(cell) == Role::Private
+    }
+
+    pub fn is_ditto(&self, cell: &str) -> bool {
+        self.dittos
+            .iter()
+            .any(|ditto| ditto.eq_ignore_ascii_case(cell.trim_end_matches(['。', '.'])))
     }
 
     pub fn names_people(&self, name: &str) -> bool {

@@ -61,6 +61,18 @@ pub enum Kind {
 }
 
 pub const BULLET: &str = "-";
+/// Stands for what its author sees and the program cannot: a picture, or a formula with no stored value.
+pub const UNSEEN: &str = "\u{fffc}";
+
+/// A picture as an address that a customer can open, if it has one.
+pub fn picture(description: &str, url: &str) -> String {
+    if !url.starts_with("http") {
+        return UNSEEN.to_owned();
+    }
+    let mut words = description.trim().to_owned();
+    text::add_link(&mut words, url);
+    format!(" {} ", words.trim())
+}
 
 impl Kind {
     pub fn at(self, place: Place) -> Block {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::columns;
 use super::ground::Ground;
+use super::{columns, questions};
 use crate::audience::{Restriction, Viewer};
 use crate::passage::{self, Passage};
 use crate::settings::ColumnRole as Role;
@@ -33,6 +33,12 @@ pub struct Entry {
     pub shape: Shape,
     /// Of a table's row, without its private columns.
     pub fields: Vec<Field>,
+    /// The columns in which its row has a picture, or a formula with no stored value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<String>,
+    /// For a cell of a from-and-to table, its two ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<[String; 2]>,
     /// The remarks for staff that were written beside it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
@@ -295,15 +301,8 @@ impl Entry {
                 self.values(Role::Answer).collect::<Vec<_>>().join("\n")
             }
             Shape::Question => {
-                let below = self
-                    .passage
-                    .text
-                    .split_once('\n')
-                    .map_or(self.passage.text.as_str(), |(_, below)| below);
-                regex!(r"^\s*(- )?\W{0,2}(?i:a|答|答案|回答)\s*[0-9]*\s*[:：](\*\*)?")
-                    .replace(below, "")
-                    .trim()
-                    .to_owned()
+                let (_, below) = self.passage.text.split_once('\n').unwrap_or_default();
+                questions::answer_label().replace(below, "").trim().to_owned()
             }
             Shape::Item => passage::without_marker(self.passage.body()).to_owned(),
             // A heading with nothing under it says nothing.

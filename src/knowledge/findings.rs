@@ -9,12 +9,17 @@ use crate::settings::ColumnRole as Role;
 use crate::text::{self, locale};
 
 const GROUNDS_NAMED: usize = 5;
+const PLACES_NAMED: usize = 5;
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
 pub struct Findings {
     /// The columns that were given a role, by name.
     pub roles: IndexSet<(String, Role)>,
     pub switched_off_count: usize,
+    /// The questions and cells that are only a picture, or a formula with no stored value.
+    pub unseen: Vec<String>,
+    pub unanswered: Vec<String>,
     /// How many entries are for staff only on each ground.
     pub staff_only: Vec<(Ground, usize)>,
 }
@@ -30,14 +35,26 @@ impl Findings {
             counts.into_iter().map(|(ground, count)| (ground.clone(), count)).collect();
     }
 
-    /// A line each for the private columns and the rows that are switched off, if there are any.
+    /// A line each for the private columns, the rows that are switched off, what cannot be seen and
+    /// what has no answer, if there are any.
     pub fn omissions(&self, file: &str) -> Vec<String> {
         let private = self.roles.iter().filter(|(_, role)| *role == Role::Private);
         let (names, count) = (locale::list(private.map(|(name, _)| name)), self.switched_off_count);
         let withheld =
             (!names.is_empty()).then(|| t!("index.withheld", file = file, columns = names));
+        let listed = |key, places: &[String]| {
+            let named = locale::list(
+                places
+                    .iter()
+                    .take(PLACES_NAMED)
+                    .map(|place| text::excerpt(&text::one_line(place), 30)),
+            );
+            (!places.is_empty()).then(|| t!(key, file = file, count = places.len(), places = named))
+        };
         withheld
             .into_iter()
+            .chain(listed("index.unseen", &self.unseen))
+            .chain(listed("index.unanswered", &self.unanswered))
             .chain((count > 0).then(|| t!("index.switched_off", file = file, count = count)))
             .collect()
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::passage::Place;
@@ -45,6 +46,9 @@ pub struct Cell {
     pub text: String,
     pub joins_left: bool,
     pub joins_above: bool,
+    /// The date behind a cell that shows one, perhaps without its year.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub day: Option<Date>,
 }
 
 impl Row {
@@ -101,7 +105,7 @@ impl Table {
                 check_width(column + 1)?;
                 for offset in 0..columns.max(1).min(MAX_COLUMNS.saturating_sub(column)) {
                     let (text, joins_left) = (text.trim().to_owned(), offset > 0);
-                    let cell = Cell { text, joins_left, joins_above: false };
+                    let cell = Cell { text, joins_left, ..Cell::default() };
                     if rows > 1 {
                         let below = Cell { joins_above: true, ..cell.clone() };
                         hanging.insert(column + offset, (below, index.saturating_add(rows)));

@@ -2,6 +2,7 @@
 //! a line in bold. It is the same in every format, so it is recognised once, on the model.
 
 use super::document::{BULLET, Block, Kind};
+use super::questions::{self, MAX_RUN_ON_CHARS, question_label};
 use crate::passage::Place;
 use crate::text;
 
@@ -11,23 +12,33 @@ const MAX_QUESTION_CHARS: usize = 100;
 pub const BOLD_LEVEL: u8 = 9;
 
 pub fn recognise(blocks: Vec<Block>) -> Vec<Block> {
-    let mut found = Vec::new();
+    let (mut found, are_run_on) = (Vec::new(), questions::are_run_on(&blocks));
     for Block { kind, place, .. } in blocks {
         match kind {
-            Kind::Paragraph(text) => add_lines(&text, place, None, &mut found),
+            Kind::Paragraph(text) => add_lines(&text, place, None, are_run_on, &mut found),
             Kind::Item { marker, depth, text } => {
-                add_lines(&text, place, Some((marker, depth)), &mut found)
+                add_lines(&text, place, Some((marker, depth)), are_run_on, &mut found)
             }
             other => found.push(other.at(place)),
         }
     }
+    free_bulleted_questions(&mut found);
     promote_title(&mut found);
     found
 }
 
-fn add_lines(text: &str, first: Place, mut item: Option<(String, u8)>, found: &mut Vec<Block>) {
+fn add_lines(
+    text: &str,
+    first: Place,
+    mut item: Option<(String, u8)>,
+    are_run_on: bool,
+    found: &mut Vec<Block>,
+) {
     let mut is_open = false;
-    for (offset, line) in (0..).zip(text.lines()) {
+    let pieces = (0..).zip(text.lines()).flat_map(|(offset, line)| {
+        questions::pieces(line, are_run_on).into_iter().map(move |piece| (offset, piece))
+    });
+    for (offset, line) in pieces {
         let (place, trimmed) = (first.lines_down(offset), line.trim());
         if trimmed.is_empty() || regex!(r"^(-{3,}|={3,}|\*{3,}|_{3,})$").is_match(trimmed) {
             is_open = false;
@@ -52,8 +63,11 @@ fn add_lines(text: &str, first: Place, mut item: Option<(String, u8)>, found: &m
 
 /// In wrapped text, a line may end in a question mark by chance.
 fn opens_entry(line: &str, above: &str) -> bool {
+    let is_after_answer =
+        above.contains('\n') && asks(above) && text::char_count(line) <= MAX_RUN_ON_CHARS;
     question_label().is_match(line)
-        || is_question(line) && above.ends_with(['。', '.', '！', '!', '）'])
+        || is_question(line)
+            && (above.ends_with(['。', '.', '！', '!', '）', '?', '？']) || is_after_answer)
 }
 
 pub fn heading(line: &str) -> Option<Kind> {
@@ -68,7 +82,7 @@ pub fn heading(line: &str) -> Option<Kind> {
     {
         return Some(titled(level, bare));
     }
-    regex!(r"^(\*\*[^*。，；：:？?.!]{1,30}\*\*|【[^】。，]{1,20}】)$")
+    regex!(r"^(\*\*[^*。，；：:？?.!]{1,30}\*\*|【[^】。，]{2,20}】)$")
         .is_match(line)
         .then(|| titled(BOLD_LEVEL, line))
 }
@@ -110,14 +124,28 @@ pub fn asks(text: &str) -> bool {
     text.lines().next().is_some_and(|line| question_label().is_match(line) || is_question(line))
 }
 
-/// Such as `Q3:` at the start of a line.
-pub fn question_label() -> &'static regex::Regex {
-    regex!(r"^\W*(?i:q|[问問][题題]?)\s*[0-9]*\s*[:：]")
-}
-
 fn is_question(line: &str) -> bool {
     line.trim_end_matches(['*', ' ', '\u{3000}']).ends_with(['?', '？'])
         && text::char_count(line) <= MAX_QUESTION_CHARS
+}
+
+/// Bullets that ask are a checklist, unless several have an answer under them.
+fn free_bulleted_questions(blocks: &mut [Block]) {
+    let is_bullet = |block: &Block| matches!(&block.kind, Kind::Item { marker, depth: 0, .. } if marker == BULLET);
+    let question = |block: &Block| match &block.kind {
+        Kind::Item { text, .. } if is_bullet(block) && asks(text) => Some(text.clone()),
+        _ => None,
+    };
+    let is_answered = |at: &usize| {
+        let is_answer =
+            |next: &Block| !is_bullet(next) && !matches!(next.kind, Kind::Heading { .. });
+        question(&blocks[*at])
+            .is_some_and(|text| text.contains('\n') || blocks.get(at + 1).is_some_and(is_answer))
+    };
+    let answered: Vec<usize> = (0..blocks.len()).filter(is_answered).collect();
+    for at in answered.iter().filter(|_| answered.len() > 1) {
+        blocks[*at].kind = Kind::Paragraph(question(&blocks[*at]).unwrap_or_default());
+    }
 }
 
 /// A short first line above entries or chapters is the title.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::groups;
 use super::matches::{Match, Rule};
+use super::{groups, rows};
 use crate::index::{Candidates, IndexedPart, KeywordIndex, Request, Selection, Snapshot, analysis};
 use crate::knowledge::Shape;
 use crate::knowledge::catalog::Words;
@@ -30,7 +30,10 @@ pub fn apply(
         return Some(Rule::UnknownName(key.clone()));
     }
     let codes = Codes::in_question(&found.query.content, &snapshot.library.scope_words);
-    matches.sort_by_cached_key(|each| codes.are_missed_by(each));
+    let folded = text::fold(&request.in_full());
+    let is_missed =
+        |each: &Match| codes.are_missed_by(each) || rows::is_for_another(&each.entry, &folded);
+    matches.sort_by_cached_key(is_missed);
     let is_same_wording = request.context.is_empty()
         && promote_same_wording(matches, [&request.question, &found.query.text]);
     let (best, catalog) = (matches.first()?, snapshot.catalog());
@@ -42,12 +45,14 @@ pub fn apply(
     match unknown_scope {
         Some(unknown) => Some(Rule::UnknownName(unknown.name.clone())),
         _ if found.selection == Selection::Identified => Some(Rule::Identified),
-        _ if best.parts.is_empty() => Some(Rule::RuledOut),
+        _ if best.parts.is_empty() || rows::asks_for_unseen(&best.entry, &folded) => {
+            Some(Rule::RuledOut)
+        }
         _ if is_same_wording => Some(Rule::SameWording),
         _ if codes.are_missed_by(best) && codes.have_unknown_error(&snapshot.keywords()) => {
             Some(Rule::RuledOut)
         }
-        _ if codes.are_missed_by(best) => Some(Rule::OtherCode),
+        _ if is_missed(best) => Some(Rule::OtherCode),
         _ if is_ambiguous(matches) => Some(Rule::Ambiguous),
         _ => (best.signals.coverage >= MENTIONED_SHARE).then_some(Rule::Mentioned),
     }
@@ -77,11 +82,16 @@ fn promote_same_wording(candidates: &mut [Match], questions: [&str; 2]) -> bool 
             || is_listed && entry.passage.file == TAUGHT_FILE;
         (!is_taught, !is_listed)
     };
-    candidates.sort_by_cached_key(standing);
+    // The same question may stand once with an answer and once without.
+    candidates.sort_by_cached_key(|each| {
+        (standing(each), standing(each) != (true, true) && each.parts.is_empty())
+    });
     let Some((best, others)) = candidates.split_first_mut() else { return false };
     let own = standing(best);
     // Two entries with one wording and different answers leave the choice open.
-    let is_alone = others.iter().all(|other| other.group == best.group || standing(other) != own);
+    let is_alone = others
+        .iter()
+        .all(|other| other.group == best.group || standing(other) != own || other.parts.is_empty());
     if own != (true, true) {
         best.score = others.iter().map(|other| other.score).fold(best.score, f32::max);
     }

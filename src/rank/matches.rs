@@ -39,9 +39,9 @@ pub enum Rule {
     SameWording,
     /// The question gives this key, model, place or document, which the documents do not know.
     UnknownName(String),
-    /// The question gives an error code that no entry has, or the entry is only a heading.
+    /// The question gives an error code that no entry has, or what it asks for is blank or cannot be seen.
     RuledOut,
-    /// The question gives a code that it lacks.
+    /// The question gives a code, a way or an amount that it is not for.
     OtherCode,
     /// The question leaves out what tells its wording from a rival's.
     Ambiguous,

@@ -9,6 +9,7 @@ mod matches;
 mod measure;
 mod ranker;
 mod regression;
+mod rows;
 mod signals;
 
 pub use matches::{Match, Ranking, Rule};

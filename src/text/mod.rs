@@ -35,7 +35,7 @@ pub use cues::{Cues, Denials};
 pub use fold::{fold, is_han, normalize, repair_radicals, squeeze};
 pub use numerals::{amount, small_number, year_number};
 pub use phrases::Phrases;
-pub use prose::{add_link, close_gaps, sentences, unwrapped};
+pub use prose::{add_link, add_note, close_gaps, sentences, unwrapped};
 
 /// Turns a file's bytes into text with `\n` line ends, whatever encoding it was saved in.
 pub fn decode(bytes: &[u8]) -> String {

@@ -84,10 +84,28 @@ fn is_wide(c: char) -> bool {
 
 /// After a link's words, gives an address that a customer could open.
 pub fn add_link(words: &mut String, url: &str) {
-    if url.starts_with("http") && !words.trim_end_matches('/').ends_with(url.trim_end_matches('/'))
+    let mailbox = url.strip_prefix("mailto:").or(url.strip_prefix("tel:"));
+    let address =
+        mailbox.and_then(|own| own.split('?').next()).or(url.starts_with("http").then_some(url));
+    match address
+        .filter(|address| !words.trim_end_matches('/').ends_with(address.trim_end_matches('/')))
     {
-        *words += &format!(" ({url})");
+        Some(address) if words.is_empty() => words.push_str(address),
+        Some(address) => *words += &format!(" ({address})"),
+        None => {}
     }
+}
+
+/// Puts a footnote into the sentence that it is attached to, so that neither is given without the other.
+pub fn add_note(words: &mut String, note: &str) {
+    let stops = ['。', '.', '；', ';'];
+    let note = super::one_line(note.trim().trim_end_matches(stops))
+        .replace('。', "；")
+        .replace(". ", "; ");
+    let end = words.trim_end().trim_end_matches(stops).len();
+    let bracketed =
+        if note.contains(is_han) { format!("（{note}）") } else { format!(" ({note})") };
+    words.insert_str(end, if note.is_empty() { "" } else { &bracketed });
 }
 
 #[cfg(test)]

@@ -1,15 +1,13 @@
 //! Finds what is about people outside tables: chat logs, typed lists and single customers' details.
 
-use std::collections::HashSet;
-
+use super::speakers::{is_dialogue, openings_in};
 use super::words::Words;
 use crate::knowledge::entry::Entry;
 use crate::knowledge::ground::Ground;
 use crate::passage;
 use crate::text::{self, personal};
 
-/// Fewer stamped lines may be an example, and one name with a number is usually whom to call.
-const MIN_MESSAGES: usize = 3;
+/// One name with a number is usually whom to call.
 const MIN_LISTED_PEOPLE: usize = 2;
 
 /// Restricts the entries of one file.
@@ -29,7 +27,9 @@ pub fn restrict(entries: &mut [Entry], words: &Words) {
         let text = text::normalize(&written);
         detailed.extend(gives_details(&text, words).then_some(at));
         if entry.fields.is_empty() {
-            messages.extend(speakers_in(&text, words).into_iter().map(|speaker| (at, speaker)));
+            messages.extend(
+                openings_in(text.lines(), words).into_iter().map(|opening| (at, opening.speaker)),
+            );
             let title = text::fold(entry.passage.section_path().last().unwrap_or(&""));
             let says_whom = words.roles.are_in(&title) && !words.customers.are_in(&title);
             listed.extend(
@@ -38,7 +38,7 @@ pub fn restrict(entries: &mut [Entry], words: &Words) {
         }
     }
     if let (Some((first, _)), Some((last, _))) = (messages.first(), messages.last())
-        && is_dialogue(&messages, words)
+        && is_dialogue(&Vec::from_iter(messages.iter().map(|(_, speaker)| speaker.as_str())), words)
     {
         // The last message may run on into the next entry.
         entries
@@ -49,58 +49,6 @@ pub fn restrict(entries: &mut [Entry], words: &Words) {
     }
     detailed.extend(listed.iter().filter(|_| listed.len() >= MIN_LISTED_PEOPLE));
     detailed.into_iter().for_each(|at| entries[at].restrict(Ground::Details));
-}
-
-/// Who speaks on each line that opens a message: by a time beside a name, or by a role before a colon.
-fn speakers_in(text: &str, words: &Words) -> Vec<String> {
-    // A time of day alone is a timetable's. A log's has a date, seconds or brackets.
-    macro_rules! stamp {
-        () => {
-            r"(?:(?:[0-9]{1,4}[-/.年][0-9]{1,2}(?:[-/.月][0-9]{1,4})?日?,? (?:[上下]午 ?)?|\[)[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?|[0-9]{1,2}:[0-9]{2}:[0-9]{2})(?: ?[APap][Mm])?"
-        };
-    }
-    let stamped = regex!(concat!(
-        r"^[\[(*-]* ?",
-        stamp!(),
-        r"[\])*]*[ -]*([^\s:0-9][^:]{0,30}?)(?::|$)",
-        r"|^([^\s:0-9][^:]{0,30}?)[ (\[]+",
-        stamp!(),
-        r"[\])]*(?::|$)",
-    ));
-    let speaker = |line: &str| {
-        if let Some(parts) = stamped.captures(line) {
-            return parts.iter().skip(1).flatten().next().map(|name| name.as_str().to_lowercase());
-        }
-        let label = regex!(r"^\W*([^:]{1,20}):").captures(line)?[1].to_lowercase();
-        let is_role = |list: &text::Phrases| {
-            list.find(&label)
-                .is_some_and(|role| role.start == 0 && text::char_count(&label[role.end..]) <= 8)
-        };
-        (is_role(&words.customers) || is_role(&words.agents)).then(|| format!(":{label}"))
-    };
-    let speakers: Vec<_> = text.lines().map(|line| (speaker(line.trim()), line.trim())).collect();
-    // In a timetable, each line has a time and nothing follows it.
-    let is_message = |at: &usize| {
-        speakers.get(at + 1).is_none_or(|(next, _)| next.is_none())
-            || regex!(r"\D: ?\S").is_match(speakers[*at].1)
-    };
-    (0..speakers.len()).filter(is_message).filter_map(|at| speakers[at].0.clone()).collect()
-}
-
-/// Someone speaks twice, and someone else in between. With no times, both sides must be named.
-fn is_dialogue(messages: &[(usize, String)], words: &Words) -> bool {
-    let count =
-        |list: &text::Phrases| messages.iter().filter(|(_, speaker)| list.are_in(speaker)).count();
-    let stamped: Vec<&String> = messages
-        .iter()
-        .map(|(_, speaker)| speaker)
-        .filter(|speaker| !speaker.starts_with(':'))
-        .collect();
-    let speaker_count = stamped.iter().collect::<HashSet<_>>().len();
-    let labels: HashSet<&String> = messages.iter().map(|(_, speaker)| speaker).collect();
-    stamped.len() >= MIN_MESSAGES && (2..stamped.len()).contains(&speaker_count)
-        || stamped.len() > 1 && count(&words.agents) > 0
-        || count(&words.customers) > 1 && count(&words.agents) > 1 && labels.len() < messages.len()
 }
 
 /// As in `2. 赵一凡 157…`.

@@ -4,8 +4,7 @@ use anyhow::{Context, Result};
 use indexmap::IndexSet;
 use serde_json::{Deserializer, Map, Value};
 
-use super::html;
-use crate::knowledge::document::{self, Block, Kind};
+use crate::knowledge::document::{Block, Kind};
 use crate::knowledge::grid::{self, Origin, Row, Table};
 use crate::passage::Place;
 
@@ -114,9 +113,6 @@ fn flattened(fields: &Map<String, Value>) -> Record {
 
 fn text_of(value: &Value) -> Option<String> {
     match value {
-        Value::String(text) if regex!("</(p|div|li|span|a|b|strong)>|<br").is_match(text) => {
-            html::read(text, Place::default()).ok().map(|blocks| document::cell_text(&blocks))
-        }
         Value::String(text) => Some(text.trim().to_owned()),
         Value::Array(items) => {
             items.iter().map(text_of).collect::<Option<Vec<_>>>().map(|texts| texts.join("\n"))

@@ -1,12 +1,15 @@
 //! Markdown, as people write it and as wikis export it.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 use comrak::Arena;
 use comrak::nodes::{AstNode, ListDelimType, ListType, NodeValue};
 use serde_json::Value;
 
 use super::html;
-use crate::knowledge::document::{BULLET, Block, Kind};
+use super::styled::Script;
+use crate::knowledge::document::{self, BULLET, Block, Kind};
 use crate::knowledge::grid::{Origin, Row, Table};
 use crate::passage::Place;
 use crate::text::{self, markdown, yaml};
@@ -23,6 +26,7 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
         Some(parts) => "\n".repeat(parts[0].matches('\n').count()) + &source[parts[0].len()..],
         None => source.to_owned(),
     };
+    let source = with_tabs_as_headings(&with_notes_in_place(&source));
     let source =
         regex!(r"(?m)^(:::+.*|\[(?i:toc)\]|> ?\[![A-Za-z]+\][ \t]*)$").replace_all(&source, "");
     let mut blocks = Vec::new();
@@ -37,6 +41,47 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
         matter.iter().flat_map(labels_in).map(|label| Kind::Margin(label).at(Place::line(1))),
     );
     Ok(blocks)
+}
+
+/// A footnote's own line is blanked, so that the others keep their numbers.
+fn with_notes_in_place(source: &str) -> String {
+    let definition = regex!(r"(?m)^\[\^([^\]\s]+)\]:[ \t]*(.*)$");
+    let notes: HashMap<&str, &str> =
+        definition.captures_iter(source).map(|parts| parts.extract::<2>().1.into()).collect();
+    let (body, mut written, mut copied) = (definition.replace_all(source, ""), String::new(), 0);
+    for mark in regex!(r"\[\^([^\]\s]+)\]").captures_iter(&body) {
+        if let Some(note) = notes.get(&mark[1]) {
+            written += &body[copied..mark.get_match().start()];
+            text::add_note(&mut written, note);
+            copied = mark.get_match().end();
+        }
+    }
+    written + &body[copied..]
+}
+
+/// The tabs of MkDocs, Docusaurus, VuePress and GitBook. MkDocs indents what a tab holds.
+fn with_tabs_as_headings(source: &str) -> String {
+    let tab = regex!(
+        r#"^(?:=== "(.+)"|\s*<Tab(?:Item)?\b.*\b(?:label|title)="([^"]+)".*>|(?:@|:::+ ?)tab (.+)|\{% tab title="(.+)" %\})\s*$"#
+    );
+    let mut is_indented = false;
+    let line = |line: &str| {
+        let label = tab.captures(line).and_then(|parts| parts.iter().skip(1).flatten().next());
+        is_indented =
+            line.starts_with("=== ") || is_indented && (line.is_empty() || line.starts_with(' '));
+        match label {
+            Some(label) => format!("###### {}\n", label.as_str()),
+            None if regex!(r"^(\s*</?Tab(s|Item|)\b.*>|\{% (end)?tabs? %\})\s*$")
+                .is_match(line) =>
+            {
+                "\n".to_owned()
+            }
+            None => {
+                format!("{}\n", line.strip_prefix("    ").filter(|_| is_indented).unwrap_or(line))
+            }
+        }
+    };
+    source.lines().map(line).collect()
 }
 
 /// The front matter's values, and the keys that it switches on: `visibility: internal`, `private: true`.
@@ -147,16 +192,32 @@ fn place_of(node: &AstNode) -> Place {
 /// Keeps code spans, the targets of links, and bold that covers a whole line.
 fn inline_text<'a>(block: &'a AstNode<'a>) -> String {
     use comrak::arena_tree::NodeEdge::{End, Start};
-    let (mut written, mut open_images) = (String::new(), 0);
+    let (mut written, mut script, mut picture_start) = (String::new(), Script::Baseline, None);
     for edge in block.traverse() {
         let (Start(node) | End(node)) = edge;
         match (&node.data().value, matches!(edge, Start(_))) {
-            (NodeValue::Image(_), opens) => open_images += if opens { 1 } else { -1 },
-            _ if open_images > 0 => {}
+            (NodeValue::Image(_), true) => picture_start = picture_start.or(Some(written.len())),
+            (NodeValue::Image(image), false) => {
+                let description = written.split_off(picture_start.take().unwrap_or(written.len()));
+                // Inside a link it is a badge or a button.
+                if !node
+                    .parent()
+                    .is_some_and(|outer| matches!(outer.data().value, NodeValue::Link(_)))
+                {
+                    written += &document::picture(&description, &image.url);
+                }
+            }
             (NodeValue::Strong(_), _) => written += "**",
             (NodeValue::Link(link), false) => text::add_link(&mut written, &link.url),
             (_, false) => {}
-            (NodeValue::Text(text), _) => written += text,
+            (NodeValue::Text(text), _) => written += &script.apply(text),
+            (NodeValue::HtmlInline(tag), _) if tag == "<sup>" => script = Script::Raised,
+            (NodeValue::HtmlInline(tag), _) if tag == "<sub>" => script = Script::Lowered,
+            (NodeValue::HtmlInline(tag), _) if tag.starts_with("</su") => script = Script::Baseline,
+            (NodeValue::HtmlInline(tag), _) if tag.starts_with("<img") => {
+                written +=
+                    &document::cell_text(&html::read(tag, Place::default()).unwrap_or_default());
+            }
             (NodeValue::Code(code), _) => written += &format!("`{}`", code.literal),
             (NodeValue::SoftBreak | NodeValue::LineBreak, _) => written.push('\n'),
             (NodeValue::HtmlInline(tag), _) if tag.starts_with("<br") => written.push('\n'),

@@ -2,23 +2,26 @@
 
 mod code;
 pub mod delimited;
-mod hidden;
+mod disguised;
 mod html;
 mod json;
 mod markdown;
+mod markup;
 mod notebook;
 mod numbering;
 mod office;
-mod open_sheet;
 mod package;
 mod pdf;
+mod respelling;
 mod rst;
+mod styled;
 mod word;
 pub mod workbook;
+mod xml;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use office_oxide::DocumentFormat;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +40,7 @@ pub enum Format {
     /// With its place in [`code::LANGUAGES`].
     Code(usize),
     Html,
+    WebArchive,
     Pdf,
     Docx,
     Doc,
@@ -55,6 +59,7 @@ impl Format {
             "json" | "jsonl" | "ndjson" => Self::Json,
             "ipynb" => Self::Notebook,
             "html" | "htm" => Self::Html,
+            "mhtml" | "mht" => Self::WebArchive,
             "pdf" => Self::Pdf,
             "docx" | "docm" => Self::Docx,
             "doc" => Self::Doc,
@@ -69,7 +74,13 @@ impl Format {
     pub fn is_text(self) -> bool {
         !matches!(
             self,
-            Self::Pdf | Self::Docx | Self::Doc | Self::Pptx | Self::Ppt | Self::Workbook
+            Self::WebArchive
+                | Self::Pdf
+                | Self::Docx
+                | Self::Doc
+                | Self::Pptx
+                | Self::Ppt
+                | Self::Workbook
         )
     }
 
@@ -90,7 +101,7 @@ impl Format {
     /// `None` for a scan, which has no text to read.
     pub fn read(self, bytes: Vec<u8>) -> Result<Option<Document>> {
         let first_line = Place::line(1);
-        let blocks = match self {
+        let mut blocks = match self {
             Self::Pdf => return pdf::read(&bytes),
             Self::Text => match decode(&bytes)? {
                 // Markdown that was saved as text.
@@ -107,14 +118,21 @@ impl Format {
             Self::Json => json::read(&decode(&bytes)?)?,
             Self::Notebook => notebook::read(&decode(&bytes)?)?,
             Self::Code(language) => code::read(&decode(&bytes)?, code::LANGUAGES[language]),
-            Self::Html => html::read_page(&decode(&bytes)?)?,
+            Self::Html => html::read_page(&decode(&bytes)?, None)?,
+            Self::WebArchive => disguised::archive(&bytes)?,
             // Word saves under the name that it is given, whichever format it writes.
             Self::Docx | Self::Doc if bytes.starts_with(b"PK") => word::read(bytes)?,
+            Self::Docx | Self::Doc if !disguised::is_office_file(&bytes) => {
+                disguised::page(&bytes)?.with_context(|| t!("document.corrupt"))?
+            }
             Self::Docx | Self::Doc => office::read(bytes, DocumentFormat::Doc)?,
             Self::Pptx => office::read(bytes, DocumentFormat::Pptx)?,
             Self::Ppt => office::read(bytes, DocumentFormat::Ppt)?,
-            Self::Workbook => workbook::read(bytes)?,
+            Self::Workbook => workbook::read(&bytes)?,
         };
+        if matches!(self, Self::Delimited | Self::Json | Self::Workbook) {
+            markup::remove_from_cells(&mut blocks);
+        }
         Ok(Some(blocks.into()))
     }
 }

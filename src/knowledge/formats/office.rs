@@ -8,6 +8,7 @@ use office_oxide::DocumentFormat;
 use office_oxide::ir::{self, Element, InlineContent};
 
 use super::package;
+use super::styled::{Script, Style};
 use crate::knowledge::document::{self, BULLET, Block, Kind};
 use crate::knowledge::grid::{Spanning, Table};
 use crate::passage::Place;
@@ -118,10 +119,19 @@ fn table_of(table: &ir::Table, place: Place) -> Result<Table> {
 }
 
 fn text_of(content: &[InlineContent]) -> String {
-    let pieces = content.iter().map(|piece| match piece {
-        InlineContent::Text(span) if !span.strikethrough => span.text.as_str(),
-        InlineContent::LineBreak => "\n",
-        _ => "",
-    });
-    pieces.collect::<String>().trim().to_owned()
+    let mut written = String::new();
+    for piece in content {
+        match piece {
+            InlineContent::Text(span) if !span.strikethrough => {
+                let (script, font) =
+                    (Script::of(span.vertical_align.as_ref()), span.font_name.clone());
+                written += &Style { is_struck: false, script, font: font.unwrap_or_default() }
+                    .show(&span.text);
+                span.hyperlink.iter().for_each(|url| text::add_link(&mut written, url));
+            }
+            InlineContent::LineBreak => written.push('\n'),
+            _ => {}
+        }
+    }
+    written.trim().to_owned()
 }

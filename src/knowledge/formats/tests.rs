@@ -184,3 +184,151 @@ fn struck_out_text_is_dropped_however_markdown_writes_it() {
     let source = "押金~~90~~<s>80</s><del>70</del>60元。";
     assert_eq!(lines(Format::Markdown, source), ["|押金60元。"]);
 }
+
+#[test]
+fn a_workbook_shows_the_same_in_every_format() {
+    let expected = [
+        "收费|项目：补证；收费：15元；开始：9:30；说明：当场可取",
+        "收费|项目：复印；收费：0.5元；开始：13:00；说明：当场可取",
+        "收费|项目：研讨间；收费：40元；开始：8:00；说明：20m²，见细则",
+        "收费|项目：寄存；收费：免费；开始：全天；说明：见细则 (https://a.example/lockers)",
+    ];
+    for name in ["prices.xlsx", "prices.xls", "prices.ods"] {
+        assert_eq!(sample(name), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_formula_with_no_stored_value_is_named() {
+    let file = include_bytes!("../../../tests/documents/formulas.xlsx");
+    assert_eq!(
+        crate::knowledge::split::tests::read(Format::Workbook, file).1.unseen,
+        ["书签 › 优惠价"]
+    );
+}
+
+#[test]
+fn word_keeps_raised_digits_notes_ticks_and_the_columns_of_a_row_that_starts_late() {
+    assert_eq!(
+        sample("notes.docx"),
+        [
+            "|# 馆藏\n\n藏书约10⁶册（不含期刊）。\n\n☑借书 □住宿",
+            "文创|类别：文具；品名：书签；售价：5元",
+            "文创|品名：布袋；售价：25元",
+        ]
+    );
+}
+
+#[test]
+fn old_word_and_slide_files_are_read() {
+    let all = sample("rules.doc").concat();
+    assert!(
+        all.contains("凭证借书") && all.contains("类型：期刊；天数：7") && !all.contains("押金"),
+        "{all}"
+    );
+    let all = sample("tour.ppt").concat();
+    assert!(
+        all.find("一楼") < all.find("办证处") && all.find("办证处") < all.find("二楼"),
+        "{all}"
+    );
+}
+
+#[test]
+fn a_ruled_table_keeps_wrapped_and_merged_cells_in_their_rows_under_a_watermark() {
+    assert_eq!(
+        sample("rooms.pdf"),
+        [
+            "|楼层：二楼；房间：听雨轩；电话：05710000123；用途：供小组讨论使用，须提前一天预约",
+            "|楼层：二楼；房间：望山阁；电话：05710000456；用途：供讲座使用",
+            "|楼层：三楼；房间：静读室；电话：05710000789；用途：不得交谈",
+        ]
+    );
+}
+
+#[test]
+fn a_page_keeps_its_tabs_notes_ticks_and_pictures() {
+    let page = r##"<base href="https://a.example/help/"><h1>续借</h1>
+        <ul role=tablist><li role=tab aria-controls=a>网上<li role=tab aria-controls=b>到馆</ul>
+        <div id=a>可续30天<sup><a href="#n">1</a></sup>。<img src="b.png" alt=按钮></div><div id=b>交10<sup>2</sup>分。</div>
+        <p id=n>被预约的除外。<h2>权限</h2><table><tr><th>读者<th>外借<tr><td>访客<td><i class="fa fa-times"></i></table>"##;
+    assert_eq!(
+        lines(Format::Html, page),
+        [
+            "续借|###### 网上\n\n可续30天（被预约的除外）。 按钮 (https://a.example/help/b.png)",
+            "续借|###### 到馆\n\n交10²分。",
+            "续借>权限|读者：访客；外借：✗",
+        ]
+    );
+    let source = "## 续借\n\n=== \"网上\"\n\n    可续30天[^a]。\n\n[^a]: 被预约的除外。\n";
+    assert_eq!(lines(Format::Markdown, source), ["续借|###### 网上\n\n可续30天（被预约的除外）。"]);
+}
+
+#[test]
+fn markup_in_a_cell_becomes_text_and_a_size_stays() {
+    let sheet = "问题,答案\n甲？,<p>见<b>须知</b>&nbsp;一节</p>\n乙？,见[细则](https://a.example/b)\n丙？,20*30*5厘米，a<b";
+    let answers = entries_in(Format::Delimited, sheet).into_iter().map(|entry| entry.body());
+    assert_eq!(
+        answers.collect::<Vec<_>>(),
+        ["见须知 一节", "见细则 (https://a.example/b)", "20*30*5厘米，a<b"]
+    );
+}
+
+#[test]
+fn a_page_or_a_table_is_read_under_an_office_name() {
+    let table = "<table><tr><td>项目<td>收费<tr><td>补证<td>15元</table>";
+    let archive = format!(
+        "MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary=b\r\n\r\n--b\r\nContent-Type: text/html\r\n\r\n{table}\r\n--b--"
+    );
+    for (format, file) in [
+        (Format::WebArchive, archive.as_str()),
+        (Format::Doc, &archive),
+        (Format::Doc, table),
+        (Format::Workbook, table),
+        (Format::Workbook, "项目\t收费\n补证\t15元"),
+    ] {
+        assert_eq!(lines(format, file), ["|项目：补证；收费：15元"], "{file}");
+    }
+}
+
+#[test]
+fn questions_and_answers_are_read_however_they_are_typed() {
+    for (format, source) in [
+        (Format::Text, "问：能续借吗？答：能。问：几点开门？答：九点。"),
+        (Format::Text, "【问】能续借吗？\n【答】能。\n【问】几点开门？\n【答】九点。"),
+        (Format::Text, "Q1. 能续借吗？ A1. 能。\nQ2. 几点开门？ A2. 九点。"),
+        (Format::Text, "1. 能续借吗？能。\n2. 几点开门？九点。"),
+        (Format::Text, "能续借吗？能。\n几点开门？九点。"),
+        (Format::Markdown, "- 能续借吗？\n  - 能。\n- 几点开门？\n  - 九点。"),
+        (Format::Html, "<ul><li>能续借吗？<div>能。</div><li>几点开门？<div>九点。</div></ul>"),
+        (
+            Format::Text,
+            "读者甲 2026-01-05 09:00:00\n能续借吗？\n客服乙 2026-01-05 09:00:30\n能。\n读者丙 2026-01-05 09:10:00\n几点开门？\n客服乙 2026-01-05 09:10:20\n九点。",
+        ),
+    ] {
+        let pair = |entry: &crate::knowledge::Entry| {
+            format!("{}{}", entry.context(), entry.parts()[0].text)
+        };
+        assert_eq!(
+            Vec::from_iter(entries_in(format, source).iter().map(pair)),
+            ["能续借吗？能。", "几点开门？九点。"],
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn what_has_no_answer_or_only_a_picture_is_named_and_says_nothing() {
+    for (format, source, is_picture) in [
+        (Format::Delimited, "问题,答案\n能寄存吗？,\n几点开门？,九点。", false),
+        (Format::Text, "问：能寄存吗？\n问：几点开门？\n答：九点。", false),
+        (Format::Markdown, "## 能寄存吗？\n\n![](a.png)\n\n## 几点开门？\n\n九点。", true),
+    ] {
+        let (entries, findings) = crate::knowledge::split::tests::read(format, source);
+        assert_eq!(
+            Vec::from_iter(entries.iter().map(|entry| entry.body())),
+            ["", "九点。"],
+            "{source}"
+        );
+        assert_eq!(if is_picture { findings.unseen } else { findings.unanswered }, ["能寄存吗？"]);
+    }
+}

@@ -5,26 +5,26 @@ use std::io::Cursor;
 use anyhow::{Context, Result};
 use office_oxide::docx::table::MergeType;
 use office_oxide::docx::{
-    self, BlockElement, DocxDocument, HyperlinkTarget, Paragraph, ParagraphContent, Run, RunContent,
+    self, BlockElement, DocxDocument, HyperlinkTarget, Paragraph, ParagraphContent, Run,
+    RunContent, VerticalAlign,
 };
 
 use super::numbering::Counters;
-use super::{hidden, package};
-use crate::knowledge::document::{self, Block, Kind};
+use super::styled::{Script, Style};
+use super::{package, respelling, xml};
+use crate::knowledge::document::{self, Block, Kind, UNSEEN};
 use crate::knowledge::grid::{self, Cell, Row, Table};
 use crate::passage::Place;
 use crate::text;
 
 pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     package::check(&bytes)?;
-    let watermarks = watermarks(&bytes);
-    let file =
-        DocxDocument::from_reader(Cursor::new(bytes)).with_context(|| t!("document.corrupt"))?;
+    let corrupt = || t!("document.corrupt");
+    let watermarks = watermarks(&bytes).with_context(corrupt)?;
+    let bytes = respelling::respelt(bytes).with_context(corrupt)?;
+    let file = DocxDocument::from_reader(Cursor::new(bytes)).with_context(corrupt)?;
     let mut walker = Walker { file: &file, counters: Counters::default() };
     let mut blocks = walker.blocks(&file.body.elements)?;
-    for note in file.footnotes.iter().chain(&file.endnotes) {
-        blocks.extend(walker.blocks(&note.content)?);
-    }
     let edges = file
         .headers_footers
         .iter()
@@ -35,16 +35,15 @@ pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-/// Word draws a watermark as a shape in each of its three headers, with the words in an attribute.
-fn watermarks(bytes: &[u8]) -> Vec<String> {
+/// Word draws a watermark as a shape in a header, with the words in an attribute.
+fn watermarks(bytes: &[u8]) -> Result<Vec<String>> {
     let mut found = Vec::new();
-    for header in ["word/header1.xml", "word/header2.xml", "word/header3.xml"] {
-        // A document need not have that header.
-        let _ = hidden::each_element(bytes, header, |element| {
-            found.extend(hidden::attribute(element, "string"))
-        });
+    for header in xml::parts_in(bytes, "word/header")? {
+        xml::each_element(bytes, &header, |_, element| {
+            found.extend(xml::attribute(element, "string"))
+        })?;
     }
-    found
+    Ok(found)
 }
 
 struct Walker<'a> {
@@ -88,7 +87,7 @@ impl Walker<'_> {
         let marker = list.and_then(|(list, definitions)| {
             Some((self.counters.next(definitions, list.num_id, list.ilvl)?, list.ilvl))
         });
-        let text = self.text(paragraph, style_id);
+        let text = self.text(paragraph, true);
         if text.is_empty() || style.starts_with("toc") {
             return None;
         }
@@ -124,41 +123,60 @@ impl Walker<'_> {
         })
     }
 
-    fn text(&self, paragraph: &Paragraph, style_id: Option<&str>) -> String {
+    /// `has_notes` is false inside a note, which may not refer to another.
+    fn text(&self, paragraph: &Paragraph, has_notes: bool) -> String {
+        let style_id = paragraph.properties.as_ref().and_then(|own| own.style_id.as_deref());
         let is_hidden = |run: &Run| match &self.file.styles {
             Some(styles) => styles.effective_hidden(style_id, run.properties.as_ref()),
             None => run.properties.as_ref().is_some_and(|own| own.hidden == Some(true)),
         };
         let mut written = String::new();
         for content in &paragraph.content {
-            // Struck-out text has been withdrawn, and would read as if it held.
-            let is_struck = |run: &Run| {
-                run.properties
-                    .as_ref()
-                    .is_some_and(|own| own.strike == Some(true) || own.dstrike == Some(true))
-            };
-            for piece in runs_in(content)
-                .iter()
-                .filter(|run| !is_hidden(run) && !is_struck(run))
-                .flat_map(|run| &run.content)
-            {
-                written += match piece {
-                    RunContent::Text(text) => text,
-                    RunContent::Break(_) => "\n",
-                    RunContent::Tab => " ",
-                    RunContent::FormField(field) => {
-                        field.display_text.as_deref().unwrap_or_default()
-                    }
-                    _ => "",
-                };
+            for run in runs_in(content).iter().filter(|run| !is_hidden(run)) {
+                self.add_run(run, has_notes, &mut written);
             }
             if let ParagraphContent::Hyperlink(link) = content
                 && let HyperlinkTarget::External(url) = &link.target
+                && !link.runs.iter().all(|run| is_hidden(run) || style_of(run).is_struck)
             {
                 text::add_link(&mut written, url);
             }
         }
         written.trim().to_owned()
+    }
+
+    fn add_run(&self, run: &Run, has_notes: bool, written: &mut String) {
+        let style = style_of(run);
+        for piece in run.content.iter().filter(|_| !style.is_struck) {
+            match piece {
+                RunContent::Text(text) => *written += &style.show(text),
+                RunContent::Break(_) => written.push('\n'),
+                RunContent::Tab => written.push(' '),
+                RunContent::FormField(field) => {
+                    *written += field.display_text.as_deref().unwrap_or_default()
+                }
+                RunContent::Drawing(drawing) if drawing.shape.is_none() && !drawing.decorative => {
+                    let url = drawing.linked_image.as_deref();
+                    *written += &url.map_or(UNSEEN.to_owned(), |url| document::picture("", url));
+                }
+                RunContent::FootnoteRef(id, _) if has_notes => {
+                    text::add_note(written, &self.note(&self.file.footnotes, *id))
+                }
+                RunContent::EndnoteRef(id, _) if has_notes => {
+                    text::add_note(written, &self.note(&self.file.endnotes, *id))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note(&self, notes: &[docx::NoteBody], id: u32) -> String {
+        let elements = notes.iter().filter(|note| note.id == id).flat_map(|note| &note.content);
+        let texts = elements.filter_map(|element| match element {
+            BlockElement::Paragraph(paragraph) => Some(self.text(paragraph, false)),
+            BlockElement::Table(_) => None,
+        });
+        texts.collect::<Vec<_>>().join(" ")
     }
 
     fn table(&mut self, table: &docx::Table) -> Result<Vec<Block>> {
@@ -190,6 +208,7 @@ impl Walker<'_> {
                     text: text.clone(),
                     joins_left: offset > 0,
                     joins_above,
+                    day: None,
                 }));
             }
             rows.push(Row { cells, ..Row::default() });
@@ -198,6 +217,19 @@ impl Walker<'_> {
             table.properties.as_ref().and_then(|own| own.caption.clone()).map(Kind::Paragraph);
         let kinds = caption.into_iter().chain([Kind::Table(Table { rows, ..Table::default() })]);
         Ok(kinds.map(|kind| kind.at(Place::default())).collect())
+    }
+}
+
+fn style_of(run: &Run) -> Style {
+    let Some(own) = &run.properties else { return Style::default() };
+    Style {
+        is_struck: own.strike == Some(true) || own.dstrike == Some(true),
+        script: match own.vertical_align {
+            Some(VerticalAlign::Superscript) => Script::Raised,
+            Some(VerticalAlign::Subscript) => Script::Lowered,
+            _ => Script::Baseline,
+        },
+        font: own.font_name.clone().unwrap_or_default(),
     }
 }
 

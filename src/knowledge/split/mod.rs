@@ -7,6 +7,7 @@ mod alternatives;
 mod cut;
 mod sections;
 mod units;
+mod unseen;
 
 pub use alternatives::only_counts;
 pub use cut::Sizes;

@@ -1,8 +1,8 @@
 //! Walks a document's sections, keeping track of the headings above each.
 
-use super::alternatives;
 use super::cut::{Sizes, cut};
 use super::units::{self, Sort, sort_of};
+use super::{alternatives, unseen};
 use crate::knowledge::audience::{self, Words};
 use crate::knowledge::columns::Columns;
 use crate::knowledge::document::{Block, Kind};
@@ -11,7 +11,7 @@ use crate::knowledge::findings::Findings;
 use crate::knowledge::grid::Table;
 use crate::knowledge::ground::Ground;
 use crate::knowledge::tables::{self, Body, Piece};
-use crate::knowledge::typed;
+use crate::knowledge::{questions, typed};
 use crate::passage::Passage;
 use crate::settings::ColumnRole;
 use crate::text;
@@ -32,7 +32,10 @@ pub fn split(
         _ => true,
     });
     let mut blocks = typed::recognise(blocks);
+    let unseen = unseen::remove(&mut blocks);
+    let mut exchanges = Vec::new();
     if let Some(words) = audience {
+        exchanges = audience::chat::take_exchanges(&mut blocks, words);
         blocks = audience::blocks::annotate(blocks, &margins, words);
     }
     let sizes = sizes.for_script_of(&blocks);
@@ -45,7 +48,7 @@ pub fn split(
         audience,
         headings: Vec::new(),
         entries: Vec::new(),
-        findings: Findings::default(),
+        findings: Findings { unseen, ..Findings::default() },
     };
     let sections: Vec<&[Block]> = blocks.chunk_by(|_, next| level_of(next).is_none()).collect();
     for (index, section) in sections.iter().enumerate() {
@@ -60,7 +63,7 @@ pub fn split(
     let Splitter { mut entries, findings, .. } = splitter;
     let remarks: Vec<Entry> =
         entries.iter().filter(|entry| !entry.remarks.is_empty()).map(Entry::of_remarks).collect();
-    entries.extend(remarks);
+    entries.extend(remarks.into_iter().chain(exchanges));
     audience.inspect(|words| audience::prose::restrict(&mut entries, words));
     (entries, findings)
 }
@@ -148,7 +151,13 @@ impl Splitter<'_> {
                 }
                 (Sort::Entry { asks, .. }, Kind::Item { text, .. } | Kind::Paragraph(text)) => {
                     let is_answered = asks && (unit.blocks.len() > 1 || text.contains('\n'));
-                    let shape = if is_answered { Shape::Question } else { Shape::Item };
+                    let is_among_answered =
+                        self.entries.last().is_some_and(|last| last.shape == Shape::Question);
+                    let is_open = asks
+                        && !is_answered
+                        && (is_among_answered || questions::question_label().is_match(text));
+                    self.findings.unanswered.extend(lead_of(text, asks).filter(|_| is_open));
+                    let shape = if is_answered || is_open { Shape::Question } else { Shape::Item };
                     self.push(unit.blocks, whole_chars, lead_of(text, asks), shape);
                 }
                 (Sort::Prose, _) => self.push(unit.blocks, passage_chars, None, Shape::Prose),
@@ -268,8 +277,11 @@ fn caption_in(block: &Block) -> Option<String> {
 fn lead_of(entry: &str, asks: bool) -> Option<String> {
     let first_line = entry.lines().next()?;
     if asks || regex!(r"^\*\*[^*]+\*\*$").is_match(first_line) {
-        let unlabelled = typed::question_label().replace(first_line, "");
+        let unlabelled = questions::question_label().replace(first_line, "");
         return Some(unlabelled.trim_matches(['*', ' ']).to_owned());
+    }
+    if let Some(name) = units::name_before_dash(first_line) {
+        return Some(name.to_owned());
     }
     let labelled = regex!(r"^[^：:，；]{1,6}[：:]([^；;]{2,60})[；;][^：:，；]{1,6}[：:]")
         .captures(first_line);

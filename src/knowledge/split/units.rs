@@ -52,8 +52,19 @@ pub fn sort_of(block: &Block) -> Sort {
             }
         }
         Kind::Paragraph(text) if typed::asks(text) => Sort::Entry { numbering: None, asks: true },
+        Kind::Paragraph(text) if name_before_dash(text).is_some() => {
+            Sort::Entry { numbering: None, asks: false }
+        }
         _ => Sort::Prose,
     }
+}
+
+/// The name in a paragraph such as `NAME —— several sentences about it`, which no other's may be mixed with.
+pub fn name_before_dash(paragraph: &str) -> Option<&str> {
+    let (_, [name]) = regex!(r"^([^。，,：:；？?—\n]{2,20}?) ?—— ?[^。]+。[^。]+。")
+        .captures(paragraph)?
+        .extract();
+    Some(name)
 }
 
 /// Whether a section's numbered items are the steps of one job, and not each an entry.

@@ -1,6 +1,7 @@
 //! Tells one table's titles, header and notes from its rows.
 
 use crate::knowledge::columns::Columns;
+use crate::knowledge::document::UNSEEN;
 use crate::knowledge::grid::{Origin, Row};
 use crate::passage::Place;
 use crate::settings::ColumnRole as Role;
@@ -22,7 +23,9 @@ pub enum Piece {
 }
 
 pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece> {
-    let note = |row: &Row| Piece::Note(row.place, row.distinct().join("；"), row.mark.clone());
+    let note = |row: &Row| {
+        Piece::Note(row.place, row.distinct().join("；").replace(UNSEEN, ""), row.mark.clone())
+    };
     let header = find_header(&rows, origin, columns);
     let Some((start, height)) = header.filter(|(start, height)| {
         !(*start..start + height).any(|at| is_form(&rows[at], &rows[at + 1..]))
@@ -51,6 +54,7 @@ pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece>
         names: names.clone(),
         rows: Vec::new(),
     };
+    let is_faq = header.iter().any(|row| names_roles(row, columns));
     let mut open = group(None);
     let mut body = body.into_iter().peekable();
     while let Some(row) = body.next() {
@@ -59,7 +63,7 @@ pub fn read(mut rows: Vec<Row>, origin: Origin, columns: &Columns) -> Vec<Piece>
             continue;
         }
         let is_spread = row.filled_count() > 1 || origin == Origin::Sheet;
-        if !(stands_alone(&row) && is_spread) {
+        if !(stands_alone(&row) && is_spread) || is_faq && is_question(row.text(0)) {
             if let Piece::Rows { rows, .. } = &mut open {
                 rows.push(row);
             }
@@ -178,7 +182,7 @@ fn names_in(header: &[Row]) -> Vec<String> {
         }
         _ => header[0].text(column).to_owned(),
     };
-    (0..width).map(|column| text::one_line(&name(column))).collect()
+    (0..width).map(|column| text::one_line(&name(column).replace(UNSEEN, ""))).collect()
 }
 
 /// Whether it has both a question and an answer among its names.
@@ -194,6 +198,11 @@ pub fn is_name(cell: &str) -> bool {
 
 pub fn stands_alone(row: &Row) -> bool {
     row.distinct().len() == 1 && !row.text(0).is_empty() && !row.cells[0].joins_above
+}
+
+/// Alone on a row of an FAQ, anything else is the title of the rows below.
+fn is_question(cell: &str) -> bool {
+    regex!(r"(?i)[?？吗呢]\s*$|怎么|怎样|如何|多少|多久|为什么|哪里|能否|是否|^(how|what|why|when|where|can|do|does|is) ").is_match(cell)
 }
 
 fn is_title(row: &Row) -> bool {

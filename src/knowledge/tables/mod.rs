@@ -2,6 +2,7 @@
 
 mod headers;
 mod private;
+mod routes;
 mod rows;
 mod sheet;
 

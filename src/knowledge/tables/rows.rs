@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::routes;
 use crate::knowledge::audience::remarks::{self, Separated};
 use crate::knowledge::audience::{Words, people};
-use crate::knowledge::columns::Columns;
+use crate::knowledge::columns::{self, Columns};
+use crate::knowledge::document::UNSEEN;
 use crate::knowledge::entry::{Attribute, Entry, Field, Shape};
 use crate::knowledge::findings::Findings;
 use crate::knowledge::grid::Row;
@@ -37,6 +39,8 @@ pub fn entries(
             rows.first().and_then(|first| first.place.line).map(|line| line.saturating_sub(1));
         rows.insert(0, Row::of(Place { line, ..Place::default() }, names.drain(..)));
     }
+    let has_routes = routes::is_one(&names, &rows);
+    resolve_dittos(&mut rows, columns);
     let mut roles = roles_of(&names, &rows, columns, audience);
     let is_faq = roles.contains(&Role::Question) && roles.contains(&Role::Answer);
     let keys = (0..roles.len()).filter(|at| roles[*at] == Role::RecordKey).collect();
@@ -84,6 +88,9 @@ pub fn entries(
             fields: fields_of(&names, &roles, attributes, &row),
             ..Entry::default()
         };
+        let unseen = entry.fields.extract_if(.., |field| is_unseen(&field.value));
+        entry.unseen = unseen.map(|field| field.name).filter(|name| !name.is_empty()).collect();
+        entry.fields.iter_mut().for_each(|field| field.value = field.value.replace(UNSEEN, ""));
         people.iter().for_each(|(ground, _)| entry.restrict(ground.clone()));
         match (&row.mark, audience) {
             (Some(mark), _) => entry.restrict(Ground::Marked(mark.clone())),
@@ -111,10 +118,43 @@ pub fn entries(
     let count = entries.len();
     entries.retain(|entry| people.is_some() || !entry.fields.iter().any(is_off));
     findings.switched_off_count += count - entries.len();
-    entries
-        .retain(|entry| !is_faq || people.is_some() || entry.values(Role::Answer).next().is_some());
+    // A question with no answer stays, so that it takes no other's.
+    entries.retain(|entry| {
+        !entry.fields.is_empty()
+            && (!is_faq
+                || people.is_some()
+                || entry.lead().is_some()
+                || entry.values(Role::Answer).next().is_some())
+    });
+    for entry in entries.iter().filter(|_| people.is_none()) {
+        let label = entry.lead().unwrap_or_default();
+        findings.unseen.extend(entry.unseen.iter().map(|column| format!("{label} › {column}")));
+        let is_open =
+            is_faq && entry.unseen.is_empty() && entry.values(Role::Answer).next().is_none();
+        findings.unanswered.extend(is_open.then(|| label.to_owned()));
+    }
+    if has_routes && !is_faq && !is_record {
+        entries = routes::split(entries);
+    }
     entries.iter_mut().for_each(Entry::write_out);
     entries
+}
+
+fn is_unseen(cell: &str) -> bool {
+    cell.contains(UNSEEN) && cell.replace(UNSEEN, "").trim().is_empty()
+}
+
+/// A row that repeats what an internal row says is internal too.
+fn resolve_dittos(rows: &mut [Row], columns: &Columns) {
+    for at in 1..rows.len() {
+        let Ok([above, row]) = rows.get_disjoint_mut([at - 1, at]) else { continue };
+        for (cell, upper) in row.cells.iter_mut().zip(&above.cells) {
+            if !upper.text.is_empty() && columns.is_ditto(&cell.text) {
+                (cell.text, cell.day) = (upper.text.clone(), upper.day);
+                row.mark = row.mark.take().or_else(|| above.mark.clone());
+            }
+        }
+    }
 }
 
 /// A row about a person is named by their name, or else by its first number.
@@ -258,6 +298,15 @@ fn is_lettered(key: &str) -> bool {
 
 /// A row is named by its leading cells, as many as it takes to tell it from the others.
 fn mark_labels(roles: &mut [Role], rows: &[Row]) {
+    // Beside nothing but figures, a category is what the row is about.
+    let is_figures =
+        |at: usize| rows.iter().all(|row| regex!(r"^\W?([0-9]|$)").is_match(row.text(at)));
+    if (0..roles.len()).filter(|at| roles[*at] == Role::Value).all(is_figures) {
+        roles
+            .iter_mut()
+            .filter(|role| **role == Role::Category)
+            .for_each(|role| *role = Role::Label);
+    }
     loop {
         let naming = |at: &usize| matches!(roles[*at], Role::Label | Role::Scope | Role::AppliesTo);
         let naming: Vec<usize> = (0..roles.len()).filter(naming).collect();
@@ -283,7 +332,15 @@ fn fields_of(names: &[String], roles: &[Role], attributes: &[Attribute], row: &R
         if *role != Role::Private && !cell.text.is_empty() && !is_repeat {
             fields.push(Field {
                 name,
-                value: cell.text.clone(),
+                // A date that decides whether the row holds needs its year.
+                value: match (role, cell.day) {
+                    (Role::ValidFrom | Role::ValidUntil, Some(day))
+                        if columns::date_in(&cell.text, true).is_none() =>
+                    {
+                        day.to_string()
+                    }
+                    _ => cell.text.clone(),
+                },
                 role: *role,
                 attribute: attributes.get(at).copied(),
             });

@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::headers::{self, Piece, is_new_header, names_roles, stands_alone};
 use super::private;
 use crate::knowledge::columns::Columns;
+use crate::knowledge::document::UNSEEN;
 use crate::knowledge::grid::{Origin, Row, Table};
 
 pub fn pieces(mut table: Table, columns: &Columns) -> Vec<Piece> {
-    table.rows.retain(|row| row.filled_count() > 0);
+    table
+        .rows
+        .retain(|row| row.cells.iter().any(|cell| !cell.text.is_empty() && cell.text != UNSEEN));
     let withheld = private::blank_columns(&mut table.rows, columns);
     withheld.into_iter().map(Piece::Withheld).chain(public_pieces(table, columns)).collect()
 }

@@ -110,7 +110,7 @@ impl Rules {
         let folded = text::fold(&format!("{name} {unit}"));
         (self.gather.iter().chain(&self.usual_gather))
             .find(|rule| rule.words.are_in(&folded))
-            .map_or(Gather::Sum, |rule| rule.by)
+            .map_or(Gather::Mean, |rule| rule.by)
     }
 }
 

@@ -263,6 +263,14 @@ fn days_are_gathered_by_a_stated_rule_and_private_columns_are_left_out() {
 }
 
 #[test]
+fn only_an_amount_is_summed() {
+    let asked = [("身高", "cm"), ("心率", ""), ("步数", ""), ("借阅", "册"), ("noise", "db")];
+    let summed =
+        asked.map(|(name, unit)| rules().gather_for(name, unit) == super::gather::Gather::Sum);
+    assert_eq!(summed, [false, false, true, true, false]);
+}
+
+#[test]
 fn a_bad_figure_or_day_names_its_line_and_an_ambiguous_column_its_name() {
     let rows = [
         "7,2025-03-21,很多,1,1,,,",

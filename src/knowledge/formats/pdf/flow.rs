@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::page::{Line, Printed};
 use crate::knowledge::document::{Block, Kind};
+use crate::knowledge::grid::{Row, Table};
 use crate::knowledge::typed;
 use crate::passage::Place;
 use crate::text;
@@ -25,7 +26,7 @@ pub fn blocks(pages: Vec<Vec<Printed>>) -> Vec<Block> {
                         if open.width() == table.width()
                             && open.rows.last().is_some_and(|last| last.place != place) =>
                     {
-                        open.rows.extend(table.rows)
+                        continue_table(open, table)
                     }
                     _ => blocks.push(Kind::Table(table).at(place)),
                 }
@@ -59,6 +60,20 @@ pub fn blocks(pages: Vec<Vec<Printed>>) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// A first row with no label and few cells is the rest of one that the page break cut.
+fn continue_table(open: &mut Table, mut next: Table) {
+    let is_header =
+        |row: &Row| open.rows.first().is_some_and(|header| header.distinct() == row.distinct());
+    let start = next.rows.iter().take_while(|row| is_header(row)).count();
+    let is_rest = |row: &Row| row.text(0).is_empty() && 2 * row.filled_count() <= row.cells.len();
+    if let Some(last) = open.rows.last_mut().filter(|_| next.rows.get(start).is_some_and(is_rest)) {
+        for (cell, rest) in last.cells.iter_mut().zip(next.rows.remove(start).cells) {
+            join(&mut cell.text, &rest.text);
+        }
+    }
+    open.rows.extend(next.rows);
 }
 
 /// In half points: the sizes that are larger than most of the text, largest first.

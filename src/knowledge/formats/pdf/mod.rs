@@ -1,16 +1,19 @@
 //! The text layer of a PDF.
 //!
-//! The library finds reading order and tables. Paragraphs and headings are rebuilt here from the
+//! The library finds reading order and unruled tables. Paragraphs and headings are rebuilt here from the
 //! printed lines, across the whole document, because it decides those one page at a time.
 
 mod flow;
 mod furniture;
 mod page;
+mod ruled;
+mod rules;
 mod tables;
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use page::Printed;
-use unpdf::parser::LayoutAnalyzer;
 use unpdf::parser::backend::RawBackend;
 use unpdf::{Error, ParseOptions};
 
@@ -28,10 +31,9 @@ pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
     ensure!(!parsed.pages.is_empty(), corrupt());
     let backend = RawBackend::load_bytes(bytes).with_context(corrupt)?;
     let mut pages: Vec<Vec<Printed>> = Vec::new();
+    let mut watermarks = BTreeSet::new();
     for page in &parsed.pages {
-        let blocks =
-            LayoutAnalyzer::new(&backend).extract_page_blocks(page.number).unwrap_or_default();
-        pages.push(page::read(page, blocks.into_iter().flat_map(|block| block.lines))?);
+        pages.push(page::read(page, &backend, &mut watermarks)?);
     }
     // A cover has no text either, but many such pages are scans.
     let page_count = parsed.metadata.page_count as usize;
@@ -39,7 +41,12 @@ pub fn read(bytes: &[u8]) -> Result<Option<Document>> {
     let scanned_count = if blank_count > 2.max(page_count / 5) { blank_count } else { 0 };
     let margins = furniture::remove(&mut pages);
     let mut blocks = flow::blocks(pages);
-    blocks.extend(margins.into_iter().map(|margin| Kind::Margin(margin).at(Place::default())));
+    blocks.extend(
+        margins
+            .into_iter()
+            .chain(watermarks)
+            .map(|margin| Kind::Margin(margin).at(Place::default())),
+    );
     let text: String = blocks.iter().map(|block| block.kind.plain()).collect();
     let letter_count = text.chars().filter(|c| c.is_alphabetic()).count();
     let unreadable_count = text.matches(char::REPLACEMENT_CHARACTER).count();

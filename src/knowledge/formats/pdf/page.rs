@@ -1,13 +1,21 @@
 //! One page as printed lines and tables, in reading order.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
-use unpdf::parser::TextLine;
+use unpdf::parser::backend::{PdfBackend, RawBackend};
+use unpdf::parser::{LayoutAnalyzer, TextLine, TextSpan};
 use unpdf::{Block, Page};
 
+use super::ruled::{self, Ruled};
+use super::rules::{self, Rule};
 use super::tables::{self, cleaned};
 use crate::knowledge::grid::Table;
 use crate::passage::Place;
 use crate::text;
+
+/// Text that runs neither across nor up the page, by this sine or more, is a watermark.
+const MIN_SLANT: f32 = 0.15;
 
 pub enum Printed {
     Line(Line),
@@ -33,19 +41,81 @@ pub struct Shape {
     pub is_bold: bool,
 }
 
-pub fn read(page: &Page, lines: impl Iterator<Item = TextLine>) -> Result<Vec<Printed>> {
-    let mut unused: Vec<(String, Line)> = lines
-        .map(|line| measured(&line, page.number))
-        .map(|line| (squeezed(&line.text), line))
-        .collect();
+/// Adds the words of any watermark to `watermarks`, and leaves them out of the page.
+pub fn read(
+    page: &Page,
+    backend: &RawBackend,
+    watermarks: &mut BTreeSet<String>,
+) -> Result<Vec<Printed>> {
+    let (analyzer, place) =
+        (LayoutAnalyzer::new(backend), Place { page: Some(page.number), ..Place::default() });
+    let mut spans = analyzer.extract_page_spans(page.number).unwrap_or_default();
+    let is_slanted = |span: &mut TextSpan| span.direction.iter().all(|part| part.abs() > MIN_SLANT);
+    let slanted: BTreeSet<String> =
+        spans.extract_if(.., is_slanted).map(|span| cleaned(&span.text)).collect();
+    analyzer.filter_spans_for_page(&mut spans, page.number);
+    let lines_of = |spans| {
+        let lines = analyzer.group_spans_into_lines_pub(spans).into_iter();
+        lines.map(|line| measured(&line, page.number)).filter(|line| !line.text.is_empty())
+    };
+
+    let mut outside = spans.clone();
+    let ruled =
+        ruled::take_tables(&rules_on(page, backend).unwrap_or_default(), &mut outside, place);
+    let found = page
+        .elements
+        .iter()
+        .filter(|block| matches!(block, Block::Table(table) if tables::is_real(table, page)));
+    let mut printed = match found.count() {
+        count if ruled.len() >= count.max(1) => interleaved(lines_of(outside), ruled),
+        0 if !slanted.is_empty() => lines_of(spans).map(Printed::Line).collect(),
+        _ => as_found(page, place, lines_of(spans), &slanted)?,
+    };
+    watermarks.extend(slanted);
+    mark_full_lines(&mut printed);
+    Ok(printed)
+}
+
+/// `None` for a page that is shown turned, whose text is placed as it is shown.
+fn rules_on(page: &Page, backend: &RawBackend) -> Option<Vec<Rule>> {
+    let id = *backend.pages().get(&page.number).filter(|_| page.rotation == 0)?;
+    Some(rules::rules_in(&backend.decode_content(&backend.page_content(id).ok()?).ok()?))
+}
+
+/// Each table stands before the first line that is below its top.
+fn interleaved(lines: impl Iterator<Item = Line>, mut tables: Vec<Ruled>) -> Vec<Printed> {
+    tables.sort_by(|a, b| b.top.total_cmp(&a.top));
+    let (mut printed, mut tables) = (Vec::new(), tables.into_iter().peekable());
+    for line in lines {
+        while let Some(above) =
+            tables.next_if(|own| line.shape.is_some_and(|shape| shape.baseline < own.top))
+        {
+            printed.push(Printed::Table(above.table));
+        }
+        printed.push(Printed::Line(line));
+    }
+    printed.into_iter().chain(tables.map(|own| Printed::Table(own.table))).collect()
+}
+
+/// The page as the library laid it out.
+fn as_found(
+    page: &Page,
+    place: Place,
+    lines: impl Iterator<Item = Line>,
+    watermarks: &BTreeSet<String>,
+) -> Result<Vec<Printed>> {
+    let mut unused: Vec<(String, Line)> = lines.map(|line| (squeezed(&line.text), line)).collect();
     unused.retain(|(letters, _)| !letters.is_empty());
-    let place = Place { page: Some(page.number), ..Place::default() };
+    let clean = |text: &str| {
+        let marks = watermarks.iter().filter(|mark| text::char_count(mark) > 1);
+        marks.fold(cleaned(text), |text, mark| text.replace(mark, "")).trim().to_owned()
+    };
     let mut printed = Vec::new();
     for block in &page.elements {
         let paragraphs = match block {
             Block::Paragraph(paragraph) => vec![paragraph.plain_text()],
             Block::Table(table) if tables::is_real(table, page) => {
-                printed.push(Printed::Table(tables::read(table, place)?));
+                printed.push(Printed::Table(tables::read(table, place, &clean)?));
                 continue;
             }
             Block::Table(table) => {
@@ -59,11 +129,10 @@ pub fn read(page: &Page, lines: impl Iterator<Item = TextLine>) -> Result<Vec<Pr
         printed.extend(
             paragraphs
                 .iter()
-                .flat_map(|text| trace(&cleaned(text), page.number, &mut unused))
+                .flat_map(|text| trace(&clean(text), page.number, &mut unused))
                 .map(Printed::Line),
         );
     }
-    mark_full_lines(&mut printed);
     Ok(printed)
 }
 

@@ -27,9 +27,9 @@ pub fn is_real(table: &unpdf::Table, page: &Page) -> bool {
     !table.rows.iter().any(is_item) && (page.ruled_tables > 0 || table.rows.len() > 1 && has_names)
 }
 
-pub fn read(found: &unpdf::Table, place: Place) -> Result<Table> {
+pub fn read(found: &unpdf::Table, place: Place, clean: &dyn Fn(&str) -> String) -> Result<Table> {
     let spanning = |cell: &unpdf::TableCell| Spanning {
-        text: cleaned(&cell.plain_text()),
+        text: clean(&cell.plain_text()),
         rows: cell.rowspan.into(),
         columns: cell.colspan.into(),
     };

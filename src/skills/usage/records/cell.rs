@@ -1,8 +1,9 @@
 //! Headers, numbers and dates as sheets write them.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::text;
 use crate::text::month::Month;
@@ -20,6 +21,38 @@ pub enum DateOrder {
     DayFirst,
     MonthFirst,
     Unknown,
+}
+
+/// The months of a column that writes them as `2026.3`. Excel takes that for a number, and saves
+/// `2026.10` as `2026.1`.
+pub struct DottedMonths(HashSet<String>);
+
+impl DottedMonths {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
+        Self(
+            cells
+                .filter(|cell| regex!(r"^[0-9]{4}\.[0-9]{1,2}$").is_match(cell))
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+
+    /// A cell with its zero back, if the other months show that it lost one.
+    pub fn restore<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>> {
+        let Some(year) = cell.strip_suffix(".1").and_then(|year| year.parse::<u16>().ok()) else {
+            return Ok(cell.into());
+        };
+        let has = |year: u16, month: &str| self.0.contains(&format!("{year}.{month}"));
+        let is_october =
+            self.0.iter().any(|other| other.contains(".0")) || has(year, "9") || has(year, "11");
+        let is_january = has(year, "2") || has(year.saturating_sub(1), "12") && !is_october;
+        match (is_january, is_october) {
+            _ if self.0.iter().any(|other| other.ends_with(".10")) => Ok(cell.into()),
+            (true, false) => Ok(cell.into()),
+            (false, true) => Ok(format!("{cell}0").into()),
+            _ => bail!(t!("month.lost_zero", text = cell)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -114,4 +147,25 @@ pub fn entry_text(text: &str) -> String {
 
 pub fn is_blank(cell: &str) -> bool {
     regex!(r"(?i)^(|[-—–/]+|n/?a|null|无)$").is_match(cell)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_month_that_lost_its_zero_is_told_by_its_neighbours() {
+        let read = |others: &str| {
+            DottedMonths::of(others.split(' ')).restore("2026.1").ok().map(Cow::into_owned)
+        };
+        assert_eq!(
+            ["2026.03", "2026.9 2026.11"].map(read),
+            [0; 2].map(|_| Some("2026.10".to_owned()))
+        );
+        assert_eq!(
+            ["2026.2", "2025.12", "2026.9 2026.10"].map(read),
+            [0; 3].map(|_| Some("2026.1".to_owned()))
+        );
+        assert_eq!(["", "2026.2 2026.9"].map(read), [None, None]);
+    }
 }

@@ -72,7 +72,7 @@ impl Loader<'_> {
     /// Every sheet that has a header counts; a cover sheet does not.
     fn add_workbook(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let (mut has_records, mut failures) = (false, Vec::new());
-        for (sheet, table) in knowledge::raw_sheets(bytes)? {
+        for (sheet, table) in knowledge::stored_tables(bytes)? {
             let name = format!("{name} ({sheet})");
             match self.add_table(&name, table.rows.into_iter()) {
                 Ok(()) => has_records = true,

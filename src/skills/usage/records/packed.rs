@@ -4,6 +4,7 @@ use std::collections::btree_map::Entry;
 
 use anyhow::{Result, bail, ensure};
 
+use super::cell::DottedMonths;
 use super::store::{Record, Records};
 use crate::knowledge::Row;
 use crate::skills::usage::item;
@@ -13,7 +14,7 @@ use crate::text::{self, locale};
 use crate::user::UserId;
 
 /// The position of each column, in the order of [`ColumnNames::in_order`].
-pub struct Packed([usize; 6]);
+pub struct Packed([usize; 6], DottedMonths);
 
 impl Packed {
     /// The header's position, and its columns. One that lacks a single column was meant as this form.
@@ -29,10 +30,9 @@ impl Packed {
                 names.in_order().into_iter().filter(|names| position(names).is_none()).collect();
             match missing[..] {
                 [] => {
-                    return Ok(Some((
-                        at,
-                        Self(names.in_order().map(|names| position(names).unwrap_or(0))),
-                    )));
+                    let columns = names.in_order().map(|names| position(names).unwrap_or(0));
+                    let months = DottedMonths::of(rows.iter().map(|row| row.text(columns[1])));
+                    return Ok(Some((at, Self(columns, months))));
                 }
                 [one] => bail!(no_header(&[one])),
                 _ => {}
@@ -49,7 +49,7 @@ impl Packed {
         let [user, month, cells @ ..] = self.0.map(|at| row.text(at));
         let [features, metrics, consumables, comparison] =
             cells.map(|cell| text::unix_newlines(cell).replace("\\r", "").replace("\\n", "\n"));
-        let (user, month): (_, Month) = (UserId::from_cell(user)?, month.parse()?);
+        let (user, month): (_, Month) = (UserId::from_cell(user)?, self.1.restore(month)?.parse()?);
         let record = Record {
             features: pieces(&features, &['|', '｜', '\n']),
             metrics: item::items(&metrics).into(),

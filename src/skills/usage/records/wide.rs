@@ -4,10 +4,10 @@ use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::cell::{self, DateOrder, Decimals};
+use super::cell::{self, DateOrder, Decimals, DottedMonths};
 use super::days::{Column, Day, Days, Value};
 use super::packed::no_header;
-use crate::knowledge::{Columns, Row};
+use crate::knowledge::{Columns, Row, UNSEEN};
 use crate::settings::ColumnRole;
 use crate::skills::usage::rules::Rules;
 use crate::text::{self, Phrases, locale};
@@ -20,6 +20,7 @@ pub struct Wide {
     user: usize,
     date: usize,
     date_order: DateOrder,
+    months: DottedMonths,
     event: Option<usize>,
     fields: Vec<Field>,
     /// A shorter row has lost a cell, and the rest may have slid.
@@ -111,12 +112,13 @@ impl Wide {
         ensure!(!fields.is_empty(), t!("records.no_figures"));
         let width = 1 + fields.iter().map(|field| field.at).fold(user.max(date), usize::max);
         let date_order = DateOrder::of(&filled(sample, date));
-        Ok(Self { user, date, date_order, event, fields, width })
+        let months = DottedMonths::of(filled(sample, date).into_iter());
+        Ok(Self { user, date, date_order, months, event, fields, width })
     }
 
     pub fn add(&self, row: &Row, days: &mut Days) -> Result<()> {
         let user = UserId::from_cell(row.text(self.user))?;
-        let moment = self.date_order.moment(row.text(self.date))?;
+        let moment = self.date_order.moment(&self.months.restore(row.text(self.date))?)?;
         let mut values = Vec::with_capacity(self.fields.len());
         for field in self.fields.iter().filter(|field| !cell::is_blank(row.text(field.at))) {
             values.push((field.number, field.read(row.text(field.at))?));
@@ -131,6 +133,7 @@ impl Wide {
 
 impl Field {
     fn read(&self, text: &str) -> Result<Value> {
+        ensure!(text != UNSEEN, t!("records.unseen", name = self.name));
         let Some(figure) = &self.figure else {
             return Ok(Value::Text(cell::entry_text(text).into()));
         };

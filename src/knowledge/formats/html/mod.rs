@@ -1,25 +1,36 @@
 //! Web pages, and the HTML that wikis leave in their Markdown.
 
+mod page;
+
 use anyhow::{Result, ensure};
+use page::Page;
 use scraper::{ElementRef, Html, Node};
 
+use super::styled::Script;
 use crate::knowledge::document::{self, BULLET, Block, Kind};
 use crate::knowledge::grid::{Spanning, Table};
 use crate::passage::Place;
 use crate::text;
 
 const MAX_DEPTH: usize = 200;
-const NOT_CONTENT: &str = "head script style noscript template nav footer svg iframe select del s";
+/// In pixels. A smaller picture is an icon.
+const MIN_PICTURE_WIDTH: u32 = 64;
+/// Below every heading that a page marks for itself.
+const LABEL_LEVEL: u8 = 7;
+const NOT_CONTENT: &str =
+    "head script style noscript template nav footer svg iframe select del s strike";
 const INLINE: &str = "a abbr b big cite code em font i ins kbd label mark q samp small span strong sub sup time tt u var img wbr";
 
 pub fn read(source: &str, place: Place) -> Result<Vec<Block>> {
-    Walker::inside(Html::parse_document(source).root_element(), place, 0)
+    let html = Html::parse_document(source);
+    Walker::over(&Page::of(&html, None), place).inside(html.root_element(), 0)
 }
 
 /// A whole page, whose title, footer and metadata are its margins.
-pub fn read_page(source: &str) -> Result<Vec<Block>> {
+pub fn read_page(source: &str, address: Option<&str>) -> Result<Vec<Block>> {
     let (page, place) = (Html::parse_document(source), Place::default());
-    let mut blocks = Walker::inside(page.root_element(), place, 0)?;
+    let mut blocks =
+        Walker::over(&Page::of(&page, address), place).inside(page.root_element(), 0)?;
     let margin = |element: ElementRef| match element.value().name() {
         "title" | "footer" => Some(element.text().collect::<Vec<_>>().join("\n")),
         "meta" if element.attr("name") != Some("description") && element.attr("name").is_some() => {
@@ -36,8 +47,8 @@ pub fn read_page(source: &str) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-#[derive(Default)]
-struct Walker {
+struct Walker<'a> {
+    page: &'a Page<'a>,
     place: Place,
     blocks: Vec<Block>,
     /// Of the paragraph that is open.
@@ -47,15 +58,20 @@ struct Walker {
     list_depth: u8,
 }
 
-impl Walker {
-    fn inside(element: ElementRef, place: Place, depth: usize) -> Result<Vec<Block>> {
-        let mut walker = Self { place, ..Self::default() };
+impl<'a> Walker<'a> {
+    fn over(page: &'a Page<'a>, place: Place) -> Self {
+        Self { page, place, blocks: Vec::new(), words: String::new(), item: None, list_depth: 0 }
+    }
+
+    /// The blocks of one element, apart from those read so far.
+    fn inside(&self, element: ElementRef<'a>, depth: usize) -> Result<Vec<Block>> {
+        let mut walker = Self::over(self.page, self.place);
         walker.children(element, depth)?;
         walker.close();
         Ok(walker.blocks)
     }
 
-    fn children(&mut self, parent: ElementRef, depth: usize) -> Result<()> {
+    fn children(&mut self, parent: ElementRef<'a>, depth: usize) -> Result<()> {
         ensure!(depth <= MAX_DEPTH, t!("document.too_deep", limit = MAX_DEPTH));
         let mut number: u32 =
             parent.attr("start").and_then(|start| start.parse().ok()).unwrap_or(1);
@@ -63,7 +79,14 @@ impl Walker {
             if let Node::Text(words) = node.value() {
                 self.words += &regex!(r"[\s\u{a0}]+").replace_all(words, " ");
             }
-            let Some(element) = ElementRef::wrap(node).filter(is_content) else { continue };
+            let Some(element) = ElementRef::wrap(node) else { continue };
+            if let Some(tick) = page::tick_of(element) {
+                self.words += tick;
+                continue;
+            }
+            if !is_content(&element) || self.page.is_moved(element) {
+                continue;
+            }
             if element.value().name() == "li" {
                 self.close();
                 self.item = Some(if parent.value().name() == "ol" {
@@ -78,27 +101,23 @@ impl Walker {
         Ok(())
     }
 
-    fn element(&mut self, element: ElementRef, depth: usize) -> Result<()> {
+    fn element(&mut self, element: ElementRef<'a>, depth: usize) -> Result<()> {
         let name = element.value().name();
-        if name == "br" {
-            self.words.push('\n');
-            return Ok(());
-        }
-        if is_among(INLINE, name) {
-            self.children(element, depth)?;
-            element.attr("href").inspect(|url| text::add_link(&mut self.words, url));
-            return Ok(());
+        if name == "br" || is_among(INLINE, name) {
+            return self.inline(element, depth);
         }
         self.close();
+        if let Some(text) = self.page.tab_of(element).filter(|label| !label.is_empty()) {
+            self.blocks.push(Kind::Heading { level: LABEL_LEVEL, text }.at(self.place));
+        }
         let heading = |level| {
-            let text =
-                text::one_line(&document::cell_text(&Self::inside(element, self.place, depth)?));
+            let text = text::one_line(&document::cell_text(&self.inside(element, depth)?));
             anyhow::Ok(Kind::Heading { level, text })
         };
         let kind = match name {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => heading(name.as_bytes()[1] - b'0')?,
             // A folded question, or a term that is about to be defined.
-            "summary" | "dt" => heading(7)?,
+            "summary" | "dt" => heading(LABEL_LEVEL)?,
             "pre" => Kind::Code { language: String::new(), text: element.text().collect() },
             "table" if !is_layout(element) => return self.table(element, depth),
             _ => {
@@ -114,10 +133,50 @@ impl Walker {
         Ok(())
     }
 
-    fn table(&mut self, table: ElementRef, depth: usize) -> Result<()> {
-        let text_of = |element| {
-            Self::inside(element, self.place, depth + 3).map(|blocks| document::cell_text(&blocks))
+    fn inline(&mut self, element: ElementRef<'a>, depth: usize) -> Result<()> {
+        if let Some(note) = self.page.note_for(element) {
+            text::add_note(&mut self.words, &note);
+            return Ok(());
+        }
+        let script = match element.value().name() {
+            "sup" => Script::Raised,
+            "sub" => Script::Lowered,
+            _ => Script::Baseline,
         };
+        match element.value().name() {
+            "br" => self.words.push('\n'),
+            "img" => self.words += &self.picture(element),
+            _ if script == Script::Baseline => self.children(element, depth)?,
+            _ => self.words += &script.apply(&element.text().collect::<String>()),
+        }
+        element
+            .attr("href")
+            .inspect(|url| text::add_link(&mut self.words, &self.page.resolve(url)));
+        Ok(())
+    }
+
+    /// Empty for an icon, and for a picture that is only the face of a link.
+    fn picture(&self, element: ElementRef) -> String {
+        let width = element
+            .attr("width")
+            .and_then(|width| width.trim_end_matches("px").parse::<u32>().ok());
+        let is_linked = element
+            .parent()
+            .and_then(ElementRef::wrap)
+            .is_some_and(|outer| outer.attr("href").is_some());
+        let url = element.attr("data-src").or(element.attr("src")).unwrap_or_default();
+        match is_linked || width.is_some_and(|width| width < MIN_PICTURE_WIDTH) {
+            true => String::new(),
+            false => {
+                document::picture(element.attr("alt").unwrap_or_default(), &self.page.resolve(url))
+            }
+        }
+    }
+
+    fn table(&mut self, table: ElementRef<'a>, depth: usize) -> Result<()> {
+        let inner = Self::over(self.page, self.place);
+        let text_of =
+            |element| inner.inside(element, depth + 3).map(|blocks| document::cell_text(&blocks));
         let mut rows = Vec::new();
         for part in table.child_elements() {
             if part.value().name() == "caption" {
@@ -164,7 +223,10 @@ fn is_content(element: &ElementRef) -> bool {
     let name = element.value().name();
     let is_hidden = element.attr("hidden").is_some()
         || element.attr("style").is_some_and(|style| regex!(r"display\s*:\s*none").is_match(style));
-    !(is_among(NOT_CONTENT, name) || is_hidden && is_among("tr td th", name))
+    let is_struck = element.attr("style").is_some_and(|style| style.contains("line-through"));
+    !(is_among(NOT_CONTENT, name)
+        || is_struck && !is_among("td th", name)
+        || is_hidden && is_among("tr td th", name))
 }
 
 /// A table that holds headings or other tables only arranges the page.

@@ -1,0 +1,87 @@
+//! A chat log as what it teaches staff: each customer's question, with the answer that it got.
+
+use std::ops::Range;
+
+use super::speakers::{Opening, is_dialogue, openings_in};
+use super::words::Words;
+use crate::knowledge::document::{Block, Kind};
+use crate::knowledge::entry::Entry;
+use crate::knowledge::ground::Ground;
+use crate::passage::Place;
+use crate::text;
+
+struct Message {
+    speaker: String,
+    place: Place,
+    text: String,
+}
+
+/// Takes a dialogue out of the blocks, and returns its exchanges without names or times. One that is
+/// mixed with headings or tables is left where it is.
+pub fn take_exchanges(blocks: &mut Vec<Block>, words: &Words) -> Vec<Entry> {
+    let Some((range, messages)) = dialogue_in(blocks, words) else { return Vec::new() };
+    let is_agent = agent_test(&messages, words);
+    let turns: Vec<&[Message]> =
+        messages.chunk_by(|a, b| a.speaker == b.speaker || is_agent(a) && is_agent(b)).collect();
+    let said = |turn: &[Message], gap| {
+        turn.iter().map(|message| message.text.trim()).collect::<Vec<_>>().join(gap)
+    };
+    let asked = turns.iter().enumerate().filter(|(_, turn)| !is_agent(&turn[0]));
+    let exchanges = asked.map(|(at, turn)| {
+        let answer =
+            turns.get(at + 1).filter(|next| is_agent(&next[0])).map(|next| said(next, "\n"));
+        let mut entry =
+            Entry::taught(&text::one_line(&said(turn, " ")), &answer.unwrap_or_default());
+        entry.passage.place = turn[0].place;
+        entry.restrict(Ground::ChatLog);
+        entry
+    });
+    let entries: Vec<Entry> = exchanges.filter(|entry| !entry.parts().is_empty()).collect();
+    if !entries.is_empty() {
+        blocks.drain(range);
+    }
+    entries
+}
+
+fn dialogue_in(blocks: &[Block], words: &Words) -> Option<(Range<usize>, Vec<Message>)> {
+    let texts: Vec<String> =
+        blocks.iter().map(|block| block.kind.plain_if_prose().unwrap_or_default()).collect();
+    let lines: Vec<(usize, Place, &str)> = (texts.iter().enumerate())
+        .flat_map(|(at, text)| {
+            (0..)
+                .zip(text.lines())
+                .map(move |(down, line)| (at, blocks[at].place.lines_down(down), line))
+        })
+        .collect();
+    let openings = openings_in(lines.iter().map(|(.., line)| *line), words);
+    is_dialogue(
+        &openings.iter().map(|opening| opening.speaker.as_str()).collect::<Vec<_>>(),
+        words,
+    )
+    .then_some(())?;
+    // The last message ends with the block that has its first words.
+    let last = openings.last()?;
+    let last_line = last.line + usize::from(last.char_count_after == 0);
+    let range =
+        lines[openings.first()?.line].0..lines.get(last_line).unwrap_or(&lines[last.line]).0 + 1;
+    let is_prose = |block: &Block| matches!(block.kind, Kind::Paragraph(_) | Kind::Item { .. });
+    blocks[range.clone()].iter().all(is_prose).then_some(())?;
+    let ends = openings.iter().skip(1).map(|next| next.line);
+    let ends = ends.chain([lines.partition_point(|(block, ..)| *block < range.end)]);
+    let message = |(Opening { line, speaker, char_count_after }, end): (&Opening, usize)| {
+        let (_, place, first) = lines[*line];
+        let skipped = text::char_count(first.trim_end()).saturating_sub(*char_count_after);
+        let own: String = first.chars().skip(skipped).collect();
+        let text = lines[line + 1..end].iter().fold(own, |text, (.., more)| text + "\n" + more);
+        Message { speaker: speaker.clone(), place, text }
+    };
+    Some((range, openings.iter().zip(ends).map(message).collect()))
+}
+
+/// Where no name says who serves, it is whoever first replies.
+fn agent_test<'a>(messages: &'a [Message], words: &'a Words) -> impl Fn(&Message) -> bool + 'a {
+    let is_named = |message: &Message| words.agents.are_in(&message.speaker);
+    let replier = messages.iter().find(|other| other.speaker != messages[0].speaker);
+    let unnamed = replier.filter(|_| !messages.iter().any(is_named));
+    move |message| is_named(message) || unnamed.is_some_and(|own| own.speaker == message.speaker)
+}
