@@ -6,6 +6,7 @@ use crate::knowledge::{Entry, Field, Shape};
 use crate::rank::Match;
 use crate::settings::ColumnRole as Role;
 use crate::text;
+use crate::text::range::Range;
 
 /// A row with no more cells than this is given whole, unless the question names a column.
 const FEW_CELLS: usize = 4;
@@ -17,6 +18,7 @@ pub fn choose(
     ranked: &[(usize, f32)],
     scopes: &[ScopeId],
     catalog: &Catalog,
+    folded_question: &str,
     words: &Words,
 ) -> Vec<usize> {
     let fields: Vec<&Field> = candidate.entry.value_fields().collect();
@@ -31,7 +33,15 @@ pub fn choose(
     let best_echo = cells.iter().map(|at| echo(*at)).fold(0.0, f32::max);
     let has_owners = cells.iter().any(|at| !owners(*at).is_empty());
     let is_wide = cells.len() > FEW_CELLS || cells.iter().filter(|at| !is_remark(**at)).count() > 2;
-    if candidate.entry.shape != Shape::Record && is_wide && !has_owners {
+    let tiers: Vec<Option<Range>> =
+        fields.iter().map(|field| Range::written(&text::fold(&field.name))).collect();
+    if tiers.iter().flatten().count() > 1 {
+        let is_asked =
+            |at: &usize| tiers[*at].as_ref().is_some_and(|tier| tier.holds_one_in(folded_question));
+        if cells.iter().any(is_asked) {
+            cells.retain(|at| is_asked(at) || is_remark(*at));
+        }
+    } else if candidate.entry.shape != Shape::Record && is_wide && !has_owners {
         let leading: Vec<usize> = cells
             .iter()
             .copied()

@@ -361,7 +361,7 @@ impl Decider<'_> {
         let mut groups = HashSet::new();
         let distinct = ranking
             .shown()
-            .filter(|found| groups.insert(found.group))
+            .filter(|found| !found.parts.is_empty() && groups.insert(found.group))
             .map(|found| &found.entry.passage);
         let others =
             distinct.filter(|passage| claims.iter().all(|claim| claim.passage() != Some(passage)));

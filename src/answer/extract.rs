@@ -15,7 +15,9 @@ use crate::turn::{Claim, Support};
 
 /// The reranker reads this many of an entry's sentences, and each logit counts this much.
 const RERANKED_PARTS: usize = 5;
-const LOGIT_WEIGHT: f32 = 0.45;
+const LOGIT_WEIGHT: f32 = 0.7;
+/// A question and a heading say the same if each has this share of the other's terms.
+const SAME_AS_HEADING: f32 = 0.6;
 /// Another scope's entry that trails by less than this answers the same question.
 const NEAR_ENTRY: f32 = 1.5;
 /// A follow-up more likely wants a sentence that the user has not had.
@@ -146,8 +148,14 @@ impl Extractor<'_> {
                 (sentences::joined(parts.iter()), all.clone(), all)
             }
             Shape::Row | Shape::WideRow | Shape::Band | Shape::Record => {
-                let chosen =
-                    cells::choose(candidate, &self.ranked(candidate), scopes, catalog, self.words);
+                let chosen = cells::choose(
+                    candidate,
+                    &self.ranked(candidate),
+                    scopes,
+                    catalog,
+                    &text::fold(self.question),
+                    self.words,
+                );
                 (cells::worded(entry, &chosen), chosen.clone(), chosen)
             }
             _ => {
@@ -172,6 +180,9 @@ impl Extractor<'_> {
                         .map(|(at, _)| *at)
                         .find(|at| candidate.parts[*at].shows_kind),
                     is_follow_up: (0..parts.len()).any(is_told),
+                    is_heading: entry.lead().is_some()
+                        && candidate.signals.echo.min(candidate.signals.wording_coverage)
+                            >= SAME_AS_HEADING,
                 };
                 let chosen =
                     Vec::from_iter(sentences::choose(&parts, &ranked, &wanted, self.words));

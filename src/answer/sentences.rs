@@ -25,6 +25,8 @@ pub struct Wanted<'a> {
     pub of_kind: Option<usize>,
     /// Whether the user has had some of these parts, and so wants a detail.
     pub is_follow_up: bool,
+    /// Whether the question is the entry's heading, which is answered from the top.
+    pub is_heading: bool,
 }
 
 /// Positions among `parts`, of which `ranked` gives the usable ones with their scores, best first.
@@ -34,7 +36,7 @@ pub fn choose(
     wanted: &Wanted,
     words: &Words,
 ) -> BTreeSet<usize> {
-    let Wanted { folded_question, of_kind, is_follow_up } = *wanted;
+    let Wanted { folded_question, of_kind, is_follow_up, is_heading } = *wanted;
     let Some(&(best, best_score)) = ranked.first() else { return BTreeSet::new() };
     let is_usable = |at: &usize| ranked.iter().any(|(usable, _)| usable == at);
     let is_step = |at: usize| parts.get(at).is_some_and(|part| part.is_step);
@@ -52,11 +54,16 @@ pub fn choose(
     if !is_follow_up && parts.iter().map(|part| part.text.width()).sum::<usize>() <= WHOLE_WIDTH {
         return (0..parts.len()).filter(is_usable).collect();
     }
-    let mut chosen = BTreeSet::from_iter([best].into_iter().chain(of_kind));
-    let near = ranked[1..].iter().take_while(|(_, score)| best_score - score < NEAR);
-    for (at, _) in near.take(MAX_SENTENCES - 1) {
-        let size = chosen.iter().chain([at]).map(|at| text::char_count(&parts[*at].text));
-        chosen.extend((size.sum::<usize>() <= MAX_NEAR_CHARS).then_some(*at));
+    let opening = (is_heading && !is_follow_up).then_some(0);
+    let mut chosen = BTreeSet::from_iter([best].into_iter().chain(of_kind).chain(opening));
+    for (at, score) in ranked[1..].iter().take(MAX_SENTENCES - 1) {
+        let texts = || chosen.iter().chain([at]).map(|at| parts[*at].text.as_str());
+        let is_near = best_score - score < NEAR
+            && texts().map(text::char_count).sum::<usize>() <= MAX_NEAR_CHARS;
+        // While the answer is short, one sentence too many costs less than one too few.
+        let has_room =
+            !is_follow_up && !is_step(*at) && texts().map(str::width).sum::<usize>() <= WHOLE_WIDTH;
+        chosen.extend((is_near || has_room).then_some(*at));
     }
     for at in chosen.clone() {
         let leans_back = |at: usize| {

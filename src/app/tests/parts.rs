@@ -87,3 +87,29 @@ fn a_document_that_the_folder_lacks_gets_no_answer_until_another_is_named() {
     );
     assert_eq!(seat.answer("借了《山地记》可以免费停车吗"), "可以免费停两小时。");
 }
+
+#[test]
+fn a_table_of_ways_or_of_tiers_answers_with_one_cell() {
+    let ways = "起点/终点,东馆,西馆,南馆\n东馆,-,2元,3元\n西馆,4元,-,5元\n南馆,6元,7元,-";
+    let tiers = "装订类别,不足10本,10-49本,50本以上\n胶装,9元,8元,7元\n线装,19元,18元,17元";
+    let answer = |message| desk_of(&[("班车.csv", ways), ("装订.csv", tiers)]).answer(message);
+    assert_eq!(
+        [answer("西馆到东馆多少钱"), answer("去西馆，从东馆走")],
+        ["西馆到东馆：4元", "东馆到西馆：2元"]
+    );
+    assert_eq!(answer("线装20本多少钱一本"), "线装：10-49本 18元");
+}
+
+#[test]
+fn a_cell_that_cannot_be_seen_is_not_replaced_by_its_neighbours() {
+    let table =
+        "| 品名 | 定价 | 式样 |\n|-|-|-|\n| 书签 | 5元 | ![](a.png) |\n| 布袋 | 25元 | 帆布 |";
+    assert_eq!(guide(table).ask("书签的式样").decision.answer(), None);
+    assert_eq!(guide(table).answer("书签的定价"), "书签：5元");
+}
+
+#[test]
+fn each_named_paragraph_answers_for_itself() {
+    let text = "## 阅读器\n\n小荷 —— 六寸屏。押金100元。\n\n青松 —— 十寸屏。押金300元。";
+    assert_eq!(guide(text).answer("青松的押金"), "青松 —— 十寸屏。押金300元。");
+}
