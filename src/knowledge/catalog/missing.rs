@@ -3,17 +3,16 @@
 use super::contents::Catalog;
 use super::kin;
 use super::names::ScopeId;
-use super::reading::{ScopeReading, Unknown};
+use super::reading::{IsMentioned, ScopeReading, Unknown};
 use super::words::Words;
 use crate::text::{self, words};
 
 /// With its ending. A shorter phrase only says what sort of thing is meant.
 const MIN_TITLE_CHARS: usize = 7;
+/// Before a part of a known title, this many other characters make it another title.
+const MIN_OWN_CHARS: usize = 4;
 /// A title that is this like a known one is that one, mistyped.
 const MISTYPED: f32 = 0.6;
-
-/// Whether the folder's own text could have a phrase.
-pub type IsMentioned<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Catalog {
     /// `in_use` are the names from earlier turns, among which a missing document stays until one
@@ -27,7 +26,10 @@ impl Catalog {
         is_mentioned: IsMentioned,
     ) -> Option<Unknown> {
         let is_missing = |title: &&str| !self.resembles_a_title(title) && !is_mentioned(title);
-        let is_open = |like: &ScopeId| reading.scopes.iter().all(|id| !self.are_alike(*id, *like));
+        let is_open_in = |reading: &ScopeReading, like: &ScopeId| {
+            reading.scopes.iter().all(|id| !self.are_alike(*id, *like))
+        };
+        let is_open = |like: &ScopeId| is_open_in(reading, like);
         let quoted = regex!("《([^《》]{3,60})》")
             .captures_iter(text)
             .map(|parts| parts.extract::<1>().1[0]);
@@ -37,9 +39,13 @@ impl Catalog {
                 .then(|| Unknown::document(title, like))
         });
         // While a document is in use, a long phrase with its ending is more likely one of its own terms.
-        let open = self.document_endings.iter().filter(|(_, like)| is_open(like));
-        let mut said = open.filter_map(|(ending, like)| {
-            let title = titles_in(text, ending).into_iter().find(is_missing)?;
+        let mut said = self.document_endings.iter().filter_map(|(ending, like)| {
+            let is_unclaimed = |title: &&str| {
+                let rest = || self.read_names(&text.replace(title, " "), in_use, words);
+                is_open(like) || self.only_ends_in_a_name(title) && is_open_in(&rest(), like)
+            };
+            let title =
+                titles_in(text, ending).into_iter().filter(is_unclaimed).find(is_missing)?;
             Some(Unknown::document(title, Some(*like)))
         });
         let earlier = in_use.iter().filter(|name| self.scopes.iter().all(|own| own.name != **name));
@@ -47,6 +53,12 @@ impl Catalog {
             Some(Unknown::document(name, Some(self.document_like(name).filter(is_open)?)))
         });
         quoted.next().or_else(|| said.next()).or_else(|| earlier.next())
+    }
+
+    /// The last words of a title say what sort of thing it is, and another title may share them.
+    fn only_ends_in_a_name(&self, title: &str) -> bool {
+        matches!(&self.spellings.find_all(&title.to_ascii_lowercase())[..],
+            [(name, _)] if name.end == title.len() && text::char_count(&title[..name.start]) >= MIN_OWN_CHARS)
     }
 
     /// A document of one kind whose title ends as this one does.

@@ -1,10 +1,12 @@
 //! What a question says about scope and edition.
 
 use super::contents::Catalog;
-use super::missing::IsMentioned;
 use super::names::{self, ScopeId};
 use super::words::Words;
 use crate::text::{self, words};
+
+/// Whether the folder's own text could have a phrase.
+pub type IsMentioned<'a> = &'a dyn Fn(&str) -> bool;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ScopeReading {
@@ -51,7 +53,12 @@ impl Catalog {
         reading
     }
 
-    fn read_names(&self, question: &str, in_use: &[String], words: &Words) -> ScopeReading {
+    pub(super) fn read_names(
+        &self,
+        question: &str,
+        in_use: &[String],
+        words: &Words,
+    ) -> ScopeReading {
         let mut text = text::normalize(question);
         let unknown = self.take_unknown_model(&mut text, words);
         let lower = text.to_ascii_lowercase();

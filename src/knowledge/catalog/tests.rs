@@ -61,7 +61,9 @@ fn error_codes_years_and_topics_are_no_scopes() {
         ]),
         ""
     );
-    let centres = |[a, b]: [&str; 2]| scopes_of(&[("a.md", &format!("## {a}中心\n一楼。\n## {b}中心\n二楼。"))]);
+    let centres = |[a, b]: [&str; 2]| {
+        scopes_of(&[("a.md", &format!("## {a}中心\n一楼。\n## {b}中心\n二楼。"))])
+    };
     assert_eq!([centres(["修复", "培训"]), centres(["苏州", "无锡"])], ["", "苏州中心 无锡中心"]);
     assert_eq!(scopes_of(&[("借书须知.md", "凭证借书。"), ("还书须知.md", "投入箱内。")]), "");
 }
@@ -181,6 +183,12 @@ fn documents_with_the_same_clauses_are_scopes_known_by_any_part_of_their_titles_
         &Inferences::default(),
     );
     let named = |question| catalog.names(&catalog.read(question, &[], &words(), &|_| false).scopes);
+    let missing =
+        catalog.read("盲文图书音像会员服务条款呢", &[], &words(), &|_| false);
+    assert_eq!(
+        (missing.scopes, missing.unknown.unwrap().name),
+        (vec![], "盲文图书音像会员服务条款".into())
+    );
     assert_eq!(named("绘本畅借的有效期"), ["亲子绘本畅借会员服务条款"]);
     assert_eq!(
         (named("会员服务怎么退订"), catalog.twins(100).len(), catalog.labels(400)),
