@@ -7,7 +7,8 @@ from collections import defaultdict
 from pathlib import Path
 
 MODELS = """The folder `models` holds these two models, changed as follows: their weights are rounded to 8-bit integers, and their
-vocabularies are cut down to Chinese, English and single characters. Both are under the Apache License 2.0, below.
+vocabularies are cut down to Chinese, English and single characters. The second has also been trained further.
+Both are under the Apache License 2.0, below.
 
 https://huggingface.co/sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 https://huggingface.co/cross-encoder/mmarco-mMiniLMv2-L12-H384-v1

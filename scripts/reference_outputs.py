@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes what PyTorch computes from the default models, for the tests to compare ours with.
+"""Writes what PyTorch computes from the default models and the judge, for the tests to compare ours with.
 
 Needs: pip install torch transformers
 """
@@ -8,10 +8,12 @@ import json
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+JUDGE = Path(__file__).parent.parent / "assets/judge.safetensors"
 OUTPUT = Path(__file__).parent.parent / "tests/reference_outputs.json"
 
 QUERY = "滤网应该多久更换"
@@ -33,6 +35,11 @@ def embed() -> list[list[float]]:
 def rerank() -> list[float]:
     tokenizer = AutoTokenizer.from_pretrained(RERANKER)
     model = AutoModelForSequenceClassification.from_pretrained(RERANKER)
+    delta = load_file(JUDGE)
+    for name, weight in model.named_parameters():
+        changed = name.removeprefix("roberta.")
+        if f"{changed}.up" in delta:
+            weight += delta[f"{changed}.up"].float() @ delta[f"{changed}.down"].float()
     return [round(model(**tokenizer(QUERY, text, return_tensors="pt")).logits.item(), 3) for text in TEXTS]
 
 

@@ -3,13 +3,17 @@
 use crate::rank::Ranking;
 use crate::settings::Thresholds;
 
-// What an answer needs at a small desk, at one with many wordings, and at a large one.
-const FOUND_AT_SMALL_DESK: f32 = 0.5;
-const FOUND_WITH_WORDINGS: f32 = 0.6;
-const FOUND_AT_LARGE_DESK: f32 = 0.65;
+// What an answer needs at a small desk, and at a large one.
+const FOUND_AT_SMALL_DESK: f32 = 0.65;
+const FOUND_AT_LARGE_DESK: f32 = 0.73;
+/// Without the judge few probabilities are high, and a small desk would answer almost nothing.
+const FOUND_WITHOUT_JUDGE: f32 = 0.5;
+/// Among many wordings, a word or two in common is often chance.
+const FOUND_BY_WORDINGS_ALONE: f32 = 0.6;
 const SMALL_DESK_ENTRIES: f32 = 250.0;
-const LARGE_DESK_ENTRIES: f32 = 1000.0;
-const NONE: f32 = 0.18;
+const LARGE_DESK_ENTRIES: f32 = 500.0;
+const NONE: f32 = 0.12;
+const NONE_WITHOUT_JUDGE: f32 = 0.18;
 
 pub struct Cutoffs {
     pub found: f32,
@@ -22,13 +26,16 @@ impl Cutoffs {
     pub fn for_ranking(ranking: &Ranking, own: Thresholds) -> Self {
         let size = (ranking.entry_count as f32 / SMALL_DESK_ENTRIES)
             .log(LARGE_DESK_ENTRIES / SMALL_DESK_ENTRIES);
-        let density = ranking.best().map_or(0.0, |best| best.signals.wording_density);
-        let raised = f32::max(
-            (FOUND_AT_LARGE_DESK - FOUND_AT_SMALL_DESK) * size.clamp(0.0, 1.0),
-            (FOUND_WITH_WORDINGS - FOUND_AT_SMALL_DESK) * density,
-        );
-        let found = own.found.unwrap_or(FOUND_AT_SMALL_DESK + raised);
-        Self { found, none: own.none.unwrap_or(NONE.min(found)) }
+        let (least, none) = if ranking.reranked.is_empty() {
+            let density = ranking.best().map_or(0.0, |best| best.signals.wording_density);
+            let raised = (FOUND_BY_WORDINGS_ALONE - FOUND_WITHOUT_JUDGE) * density;
+            (FOUND_WITHOUT_JUDGE + raised, NONE_WITHOUT_JUDGE)
+        } else {
+            (FOUND_AT_SMALL_DESK, NONE)
+        };
+        let found =
+            own.found.unwrap_or(least + (FOUND_AT_LARGE_DESK - least) * size.clamp(0.0, 1.0));
+        Self { found, none: own.none.unwrap_or(none.min(found)) }
     }
 
     /// Halfway between the two in log-odds. From here up, it is worth asking which scope is meant.

@@ -124,12 +124,14 @@ fn only_changed_passages_are_embedded_again() {
 fn any_run_of_changes_and_damage_ends_equal_to_a_fresh_index() {
     let entries: Vec<&str> = MANUAL.split("### ").skip(1).collect();
     let ranking = |library: &Arc<Library>, method| -> (Vec<Passage>, Vec<f32>) {
-        let hits = search(
+        let mut hits = search(
             &library.snapshot(Viewer::Staff).unwrap(),
             &Request { method, k: Some(50), ..Request::new("充电更换主刷清扫冷却") },
         )
         .unwrap()
         .hits;
+        // Copies of one entry score so nearly alike that rounding decides their order.
+        hits.sort_by_key(|hit| (hit.passage.file.clone(), hit.passage.place.line));
         hits.into_iter().map(|hit| (hit.passage, hit.score)).unzip()
     };
     for seed in 0..3 {

@@ -65,7 +65,11 @@ impl Cache<'_> {
             }
         };
         let languages = if wanted.all_languages { "all" } else { "zh-en" };
-        let variant = format!("{}-{languages}-v{FORMAT}", role.name());
+        let pinned = Pinned::named(name).filter(|_| own_folder.is_none());
+        let delta = pinned.as_ref().and_then(|pinned| pinned.delta);
+        let trained = delta.map(|delta| format!("-{}", &blake3::hash(delta).to_hex()[..8]));
+        let kind = format!("{}-{languages}-", role.name());
+        let variant = format!("{kind}v{FORMAT}{}", trained.unwrap_or_default());
         let home = self.settings.folders.models.join(&model);
         let id = format!("{model}/{variant}");
         if let Some(folder) = packaged(&id) {
@@ -91,19 +95,23 @@ impl Cache<'_> {
             if !converted.folder.is_dir() {
                 let downloads = home.join("download");
                 let short_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+                if has_entry_starting(&home, &kind) {
+                    progress(Progress::Notice(t!("models.outdated", name = short_name)));
+                }
                 if own_folder.is_none() {
                     self.download_checkpoint(name, short_name, &downloads, progress)?;
                 }
                 progress(Stage::Converting(short_name.to_owned()).started());
                 let staging = home.join("converting");
                 let checkpoint = own_folder.as_ref().unwrap_or(&downloads);
-                let outcome = convert::convert(checkpoint, &staging, role, wanted.all_languages);
+                let outcome =
+                    convert::convert(checkpoint, delta, &staging, role, wanted.all_languages);
                 // The download is four times the size of the result. After a failure it goes
                 // too, since it may be the cause.
                 let _ = fs::remove_dir_all(&downloads);
                 outcome.with_context(|| t!("models.unconvertible", name = name))?;
                 files::replace(&staging.join(CHECKSUM_FILE), checksums(&staging)?.as_bytes())?;
-                if let Some(pinned) = Pinned::named(name).filter(|_| own_folder.is_none()) {
+                if let Some(pinned) = pinned {
                     files::replace(&staging.join(REVISION_FILE), pinned.revision.as_bytes())?;
                 }
                 fs::rename(&staging, &converted.folder)?;
@@ -147,6 +155,11 @@ impl Cache<'_> {
 fn packaged(id: &str) -> Option<PathBuf> {
     let program = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
     Some(program.with_file_name("models").join(id)).filter(|folder| folder.is_dir())
+}
+
+fn has_entry_starting(folder: &Path, prefix: &str) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
 }
 
 fn checksums(folder: &Path) -> Result<String> {

@@ -12,6 +12,8 @@ pub struct Pinned {
     pub revision: &'static str,
     /// BLAKE3, of the weights and of the tokenizer.
     checksums: [&'static str; 2],
+    /// What training changed in those weights.
+    pub delta: Option<&'static [u8]>,
 }
 
 pub const EMBEDDER: Pinned = Pinned {
@@ -21,6 +23,7 @@ pub const EMBEDDER: Pinned = Pinned {
         "5a37b8eae6a1199539544c5b5ff0ccebe832e9215987486777fa4fc52995576b",
         "fbe61980d218854e1bd62160382749d786ee9ba7bb59659ff2db1a79cd934ca7",
     ],
+    delta: None,
 };
 
 pub const RERANKER: Pinned = Pinned {
@@ -30,6 +33,8 @@ pub const RERANKER: Pinned = Pinned {
         "421a33d25e8e755fc9f86c05dc37e936e000df6b18c3a37f011c78090c64c487",
         "a30b65621c707aea5ebc316da1bc2fd6de4e79925f28f42bb62745834c1e3822",
     ],
+    // It was made to score topics, and this makes it a judge of answers: see `scripts/train_judge.py`.
+    delta: Some(include_bytes!("../../assets/judge.safetensors")),
 };
 
 impl Pinned {

@@ -33,7 +33,7 @@ fn prepare_goes_on_where_it_stopped_and_later_asks_only_about_what_changed() {
     let provider = Server::start(move |_| match count.fetch_add(1, Ordering::Relaxed) {
         1 => Response::fails(402, "no credit"),
         0 => Response::completes(
-            &(2..=9).fold("好的：\n- 【1】：搞丢了咋整".to_owned(), |all, at| {
+            &(2..=9).fold("好的：\n- 【1】：飞了咋整".to_owned(), |all, at| {
                 format!("{all}\n[{at}] 位子{at}")
             }),
         ),
@@ -41,7 +41,7 @@ fn prepare_goes_on_where_it_stopped_and_later_asks_only_about_what_changed() {
     });
     let prepare =
         || scratch.run(&format!("--docs 馆 --base-url {} --model m prepare", provider.url));
-    assert_eq!(first_hit(&scratch, "搞丢咋整"), Value::Null);
+    assert_eq!(first_hit(&scratch, "飞了咋整"), Value::Null);
     assert_eq!([prepare().status, prepare().status, prepare().status], [2, 0, 0]);
     let sent = prompts(&provider);
     let entry_counts: Vec<usize> =
@@ -50,10 +50,10 @@ fn prepare_goes_on_where_it_stopped_and_later_asks_only_about_what_changed() {
     assert!(!sent.concat().contains("暗号甲"));
 
     std::fs::remove_dir_all(scratch.path("home/data/indexes")).unwrap();
-    assert_eq!(first_hit(&scratch, "搞丢咋整"), "## 遗失赔偿\n\n按定价的两倍赔偿。");
+    assert_eq!(first_hit(&scratch, "飞了咋整"), "## 遗失赔偿\n\n按定价的两倍赔偿。");
     let text = std::fs::read_to_string(scratch.path("馆/须知.md")).unwrap();
     scratch.write("馆/须知.md", text.replace("两倍", "三倍"));
-    assert_eq!(first_hit(&scratch, "搞丢咋整"), Value::Null);
+    assert_eq!(first_hit(&scratch, "飞了咋整"), Value::Null);
     prepare();
     let last = prompts(&provider).pop().unwrap();
     assert!(last.contains("三倍") && !last.contains("阅览室"), "{last}");
@@ -63,7 +63,7 @@ fn prepare_goes_on_where_it_stopped_and_later_asks_only_about_what_changed() {
 fn wordings_move_by_file_with_no_model_and_a_bad_file_stores_nothing() {
     let scratch = desk();
     let line = |source, question| json!({"source": source, "questions": [question]}).to_string();
-    let lines = [line("两倍赔偿", "搞丢了咋整"), line("座位", "位子"), line("暗号甲", "能少赔吗")];
+    let lines = [line("两倍赔偿", "飞了咋整"), line("座位", "位子"), line("暗号甲", "能少赔吗")];
     scratch.write("bad.jsonl", format!("{}\n{{\"source\": 1}}", lines[0]));
     assert_eq!(scratch.run("--docs 馆 prepare --import bad.jsonl").status, 2);
     assert_eq!(scratch.run("--docs 馆 prepare --export out.jsonl").status, 2);
@@ -73,6 +73,6 @@ fn wordings_move_by_file_with_no_model_and_a_bad_file_stores_nothing() {
     assert!(imported.status == 0 && imported.stderr.contains("座位"), "{}", imported.stderr);
     scratch.run("--docs 馆 prepare --export out.jsonl");
     let exported = std::fs::read_to_string(scratch.path("out.jsonl")).unwrap();
-    assert_eq!(exported, line("## 遗失赔偿\n\n按定价的两倍赔偿。", "搞丢了咋整") + "\n");
+    assert_eq!(exported, line("## 遗失赔偿\n\n按定价的两倍赔偿。", "飞了咋整") + "\n");
     assert_eq!(scratch.run("--docs 馆 prepare").status, 2);
 }

@@ -48,7 +48,14 @@ impl Role {
     }
 }
 
-pub fn convert(checkpoint: &Path, output: &Path, role: Role, all_languages: bool) -> Result<()> {
+/// `delta` is a trained change of the checkpoint's matrices, as safetensors.
+pub fn convert(
+    checkpoint: &Path,
+    delta: Option<&'static [u8]>,
+    output: &Path,
+    role: Role,
+    all_languages: bool,
+) -> Result<()> {
     let config = Config::read(checkpoint)?;
     let modules = read_json(&checkpoint.join(MODULES_FILE)).unwrap_or_default();
     ensure!(
@@ -79,7 +86,7 @@ pub fn convert(checkpoint: &Path, output: &Path, role: Role, all_languages: bool
         Role::Embedding(None) => Head::Pooled(own_pooling(checkpoint)),
         Role::Reranking => Head::Classifier,
     };
-    let weights = Weights::open(&checkpoint.join(WEIGHTS_FILE))?;
+    let weights = Weights::open(&checkpoint.join(WEIGHTS_FILE), delta)?;
     files::replace(&output.join(GRAPH_FILE), &encoder::build(&config, &weights, kept_ids, head)?)
 }
 
