@@ -88,7 +88,7 @@ fn titles_in<'a>(text: &'a str, ending: &str) -> Vec<&'a str> {
             .map(|[run, _]| run)
             .collect();
     }
-    let phrases = text.contains(ending).then(|| words::noun_phrases(text)).unwrap_or_default();
+    let phrases = if text.contains(ending) { words::noun_phrases(text) } else { Vec::new() };
     let is_title =
         |phrase: &&str| phrase.ends_with(ending) && text::char_count(phrase) >= MIN_TITLE_CHARS;
     phrases.into_iter().filter(is_title).collect()
