@@ -1,7 +1,7 @@
 //! Whole conversations at the practice desks, with the real default models. It fails if answers get worse.
 //!
-//! By default it asks every conversation of several turns and a sample of the rest. `QUALITY=all` asks
-//! them all, and `QUALITY=record` also writes their grades to `baseline.txt`.
+//! The desks are those in `baseline.txt`, none of which the judge was trained on. By default it asks a
+//! sample. `QUALITY=all` asks every conversation, and `QUALITY=record` also writes their grades.
 
 #![cfg(test)]
 #![expect(clippy::print_stdout, reason = "the cases that changed are what this test reports")]
@@ -19,8 +19,8 @@ use serde_json::json;
 /// How far the share that is right may fall, and the share that is wrong may rise. Processors round
 /// the models' arithmetic differently, which turns a few close cases.
 const MARGIN: f64 = 0.015;
-/// Of the single messages, one in this many is asked by default.
-const SAMPLE_STEP: usize = 8;
+/// One conversation in this many is asked by default.
+const SAMPLE_STEP: usize = 5;
 const BASELINE: &str = "tests/quality/baseline.txt";
 
 fn in_project(path: &str) -> PathBuf {
@@ -62,21 +62,14 @@ fn last_replies(desk: &Path, cases: &[(usize, Case)]) -> Vec<Reply> {
 fn answers_are_no_worse_than_the_baseline() {
     let mode = std::env::var("QUALITY").unwrap_or_default();
     let (baseline, mut recorded, mut pairs) = (baseline(), String::new(), Vec::new());
-    let mut desks: Vec<PathBuf> = fs::read_dir(in_project("scripts/desks"))
-        .unwrap()
-        .map(|desk| desk.unwrap().path())
-        .collect();
-    desks.sort();
-    for desk in desks {
-        let name = desk.file_name().unwrap().to_str().unwrap();
+    for (name, grades) in &baseline {
+        let desk = in_project("scripts/desks").join(name);
         let mut cases: Vec<(usize, Case)> =
             case::read(&desk.join("conversations.jsonl")).into_iter().enumerate().collect();
-        cases.retain(|(number, case)| {
-            !mode.is_empty() || case.messages.len() > 1 || number % SAMPLE_STEP == 0
-        });
+        cases.retain(|(number, _)| !mode.is_empty() || number % SAMPLE_STEP == 0);
         recorded += &format!("{name} ");
         for ((number, case), reply) in cases.iter().zip(last_replies(&desk, &cases)) {
-            let before = baseline.get(name).and_then(|grades| grades.get(*number)).copied();
+            let before = grades.get(*number).copied();
             let now = case.grade(&reply);
             if before != Some(now) {
                 println!(
