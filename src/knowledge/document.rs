@@ -70,7 +70,8 @@ pub fn picture(description: &str, url: &str) -> String {
         return UNSEEN.to_owned();
     }
     let mut words = description.trim().to_owned();
-    text::add_link(&mut words, url);
+    // Editors keep their own notes about a picture in the fragment, which no server is sent.
+    text::add_link(&mut words, url.split_once('#').map_or(url, |(address, _)| address));
     format!(" {} ", words.trim())
 }
 

@@ -249,7 +249,7 @@ fn a_ruled_table_keeps_wrapped_and_merged_cells_in_their_rows_under_a_watermark(
 fn a_page_keeps_its_tabs_notes_ticks_and_pictures() {
     let page = r##"<base href="https://a.example/help/"><h1>续借</h1>
         <ul role=tablist><li role=tab aria-controls=a>网上<li role=tab aria-controls=b>到馆</ul>
-        <div id=a>可续30天<sup><a href="#n">1</a></sup>。<img src="b.png" alt=按钮></div><div id=b>交10<sup>2</sup>分。</div>
+        <div id=a>可续30天<sup><a href="#n">1</a></sup>。<img src="b.png#w=9" alt=按钮></div><div id=b>交10<sup>2</sup>分。</div>
         <p id=n>被预约的除外。<h2>权限</h2><table><tr><th>读者<th>外借<tr><td>访客<td><i class="fa fa-times"></i></table>"##;
     assert_eq!(
         lines(Format::Html, page),
