@@ -117,6 +117,14 @@ impl Kind {
         }
     }
 
+    /// Of a paragraph or an item, as it was written.
+    pub fn running_text(&self) -> Option<&str> {
+        match self {
+            Self::Paragraph(text) | Self::Item { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
     /// `None` for a table, whose private columns have yet to be found.
     pub fn plain_if_prose(&self) -> Option<String> {
         (!matches!(self, Self::Table(_))).then(|| self.plain())

@@ -1,9 +1,6 @@
 //! Questions and answers as people type them: with labels, or run on in one line.
 
-use super::document::{Block, Kind};
-
-/// A longer opening question is rhetoric.
-pub const MAX_RUN_ON_CHARS: usize = 60;
+use super::document::Block;
 
 /// Such as `Q3:`, `Q3.` or 【问】 at the start of a line.
 pub fn question_label() -> &'static regex::Regex {
@@ -20,10 +17,7 @@ pub fn answer_label() -> &'static regex::Regex {
 
 /// Whether several lines open with a question and go straight on to its answer.
 pub fn are_run_on(blocks: &[Block]) -> bool {
-    let lines = blocks.iter().flat_map(|block| match &block.kind {
-        Kind::Paragraph(text) | Kind::Item { text, .. } => text.lines(),
-        _ => "".lines(),
-    });
+    let lines = blocks.iter().filter_map(|block| block.kind.running_text()).flat_map(str::lines);
     let (mut count, mut total) = (0, 0);
     for line in lines.filter(|line| !line.trim().is_empty()) {
         (count, total) = (count + usize::from(opening_question(line).is_some()), total + 1);
@@ -65,7 +59,7 @@ pub fn pieces(line: &str, are_run_on: bool) -> Vec<&str> {
     }
 }
 
-/// Where a question that opens the line ends, if a statement follows it.
+/// Where a question that opens the line ends, if a statement follows it. A long one is rhetoric.
 fn opening_question(line: &str) -> Option<usize> {
     let question = regex!(r"^[^。！!?？]{3,60}[?？]\** ?").find(line)?;
     let rest = line[question.end()..].trim();

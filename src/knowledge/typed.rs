@@ -2,12 +2,14 @@
 //! a line in bold. It is the same in every format, so it is recognised once, on the model.
 
 use super::document::{BULLET, Block, Kind};
-use super::questions::{self, MAX_RUN_ON_CHARS, question_label};
+use super::questions::{self, question_label};
 use crate::passage::Place;
 use crate::text;
 
 /// A longer line that ends in a question mark is prose, not an entry's question.
 const MAX_QUESTION_CHARS: usize = 100;
+/// After an answer with no full stop, a longer line is the rest of that answer.
+const MAX_NEXT_QUESTION_CHARS: usize = 60;
 /// Below every level that a document marks for itself.
 pub const BOLD_LEVEL: u8 = 9;
 
@@ -64,7 +66,7 @@ fn add_lines(
 /// In wrapped text, a line may end in a question mark by chance.
 fn opens_entry(line: &str, above: &str) -> bool {
     let is_after_answer =
-        above.contains('\n') && asks(above) && text::char_count(line) <= MAX_RUN_ON_CHARS;
+        above.contains('\n') && asks(above) && text::char_count(line) <= MAX_NEXT_QUESTION_CHARS;
     question_label().is_match(line)
         || is_question(line)
             && (above.ends_with(['。', '.', '！', '!', '）', '?', '？']) || is_after_answer)

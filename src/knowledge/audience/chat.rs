@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::speakers::{Opening, is_dialogue, openings_in};
 use super::words::Words;
-use crate::knowledge::document::{Block, Kind};
+use crate::knowledge::document::Block;
 use crate::knowledge::entry::Entry;
 use crate::knowledge::ground::Ground;
 use crate::passage::Place;
@@ -54,18 +54,18 @@ fn dialogue_in(blocks: &[Block], words: &Words) -> Option<(Range<usize>, Vec<Mes
         })
         .collect();
     let openings = openings_in(lines.iter().map(|(.., line)| *line), words);
-    is_dialogue(
-        &openings.iter().map(|opening| opening.speaker.as_str()).collect::<Vec<_>>(),
-        words,
-    )
-    .then_some(())?;
+    let speakers: Vec<&str> = openings.iter().map(|opening| opening.speaker.as_str()).collect();
+    if !is_dialogue(&speakers, words) {
+        return None;
+    }
     // The last message ends with the block that has its first words.
     let last = openings.last()?;
     let last_line = last.line + usize::from(last.char_count_after == 0);
     let range =
         lines[openings.first()?.line].0..lines.get(last_line).unwrap_or(&lines[last.line]).0 + 1;
-    let is_prose = |block: &Block| matches!(block.kind, Kind::Paragraph(_) | Kind::Item { .. });
-    blocks[range.clone()].iter().all(is_prose).then_some(())?;
+    if blocks[range.clone()].iter().any(|block| block.kind.running_text().is_none()) {
+        return None;
+    }
     let ends = openings.iter().skip(1).map(|next| next.line);
     let ends = ends.chain([lines.partition_point(|(block, ..)| *block < range.end)]);
     let message = |(Opening { line, speaker, char_count_after }, end): (&Opening, usize)| {

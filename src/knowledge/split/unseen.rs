@@ -5,10 +5,9 @@ use crate::knowledge::typed;
 
 /// Removes the marks of pictures, and returns each heading or question that had nothing else under it.
 pub fn remove(blocks: &mut Vec<Block>) -> Vec<String> {
-    let opens = |block: &Block| match &block.kind {
-        Kind::Heading { .. } => true,
-        Kind::Paragraph(text) | Kind::Item { text, .. } => typed::asks(text),
-        _ => false,
+    let opens = |block: &Block| {
+        matches!(block.kind, Kind::Heading { .. })
+            || block.kind.running_text().is_some_and(typed::asks)
     };
     let mut bare = Vec::new();
     for section in blocks.chunk_by(|_, next| !opens(next)).filter(|section| opens(&section[0])) {
