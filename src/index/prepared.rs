@@ -52,11 +52,11 @@ impl WordingFile {
         let openings: Vec<&str> =
             distinct.values().map(|own| text::first_chars(&own.text, OPENING_CHARS)).collect();
         let mut jsonl = String::new();
-        for (at, holders) in holders(&openings, passages)?.into_iter().enumerate() {
-            let (own, opening) = (distinct[at], openings[at]);
-            let is_enough = holders == BTreeSet::from([own.text_hash()]);
+        let found = holders(&openings, passages)?;
+        for (((hash, own), opening), holders) in distinct.into_iter().zip(openings).zip(found) {
+            let is_enough = holders == BTreeSet::from([hash]);
             let source = if is_enough { opening } else { &own.text }.to_owned();
-            let line = Line { source, questions: prepared[&own.text_hash()].clone() };
+            let line = Line { source, questions: prepared[&hash].clone() };
             jsonl += &(serde_json::to_string(&line)? + "\n");
         }
         Ok(jsonl)

@@ -84,7 +84,8 @@ fn promote_same_wording(candidates: &mut [Match], questions: [&str; 2]) -> bool 
     };
     // The same question may stand once with an answer and once without.
     candidates.sort_by_cached_key(|each| {
-        (standing(each), standing(each) != (true, true) && each.parts.is_empty())
+        let own = standing(each);
+        (own, own != (true, true) && each.parts.is_empty())
     });
     let Some((best, others)) = candidates.split_first_mut() else { return false };
     let own = standing(best);
