@@ -138,16 +138,13 @@ impl<'a> Walker<'a> {
             text::add_note(&mut self.words, &note);
             return Ok(());
         }
-        let script = match element.value().name() {
-            "sup" => Script::Raised,
-            "sub" => Script::Lowered,
-            _ => Script::Baseline,
-        };
+        let written_as = |script: Script| script.apply(&element.text().collect::<String>());
         match element.value().name() {
             "br" => self.words.push('\n'),
             "img" => self.words += &self.picture(element),
-            _ if script == Script::Baseline => self.children(element, depth)?,
-            _ => self.words += &script.apply(&element.text().collect::<String>()),
+            "sup" => self.words += &written_as(Script::Raised),
+            "sub" => self.words += &written_as(Script::Lowered),
+            _ => self.children(element, depth)?,
         }
         element
             .attr("href")
