@@ -40,7 +40,7 @@ pub fn choose(
     let Some(&(best, best_score)) = ranked.first() else { return BTreeSet::new() };
     let is_usable = |at: &usize| ranked.iter().any(|(usable, _)| usable == at);
     let is_step = |at: usize| parts.get(at).is_some_and(|part| part.is_step);
-    let announces = |at: usize| parts[at].text.ends_with([':', '：']);
+    let ends_in_colon = |at: usize| parts[at].text.ends_with([':', '：']);
     let is_fallback = |at: usize| {
         parts.get(at).is_some_and(|part| words.fallback.are_in(&text::fold(&part.text)))
     };
@@ -87,12 +87,12 @@ pub fn choose(
         let wants_all = words.asks_how.are_in(folded_question)
             || ranked.get(1).is_none_or(|(_, second)| best_score - second < 1.5 * NEAR);
         if is_step(at) && wants_all
-            || is_step(at + 1) && !is_step(at) && (announces(at) || at == best)
+            || is_step(at + 1) && !is_step(at) && (ends_in_colon(at) || at == best)
         {
             let first = (0..=at).rev().take_while(|at| is_step(*at)).last().unwrap_or(at + 1);
-            chosen.extend(first.checked_sub(1).filter(|above| announces(*above)));
+            chosen.extend(first.checked_sub(1).filter(|above| ends_in_colon(*above)));
             chosen.extend((first..).take_while(|at| is_step(*at)));
-        } else if announces(at) {
+        } else if ends_in_colon(at) {
             chosen.extend(
                 (at + 1..parts.len()).take(MAX_LISTED_LINES).take_while(|at| parts[*at].opens_line),
             );
@@ -100,7 +100,7 @@ pub fn choose(
         // An item of a list says nothing without the words that introduce the list.
         let is_item = |at: &usize| parts[*at].is_step || is_numbered(&parts[*at].text);
         let stem = (0..=at).rev().find(|at| !is_item(at));
-        chosen.extend(stem.filter(|stem| announces(*stem)));
+        chosen.extend(stem.filter(|stem| ends_in_colon(*stem)));
     }
     chosen
 }
