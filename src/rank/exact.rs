@@ -12,6 +12,7 @@ use crate::text;
 
 /// The probability of an entry that is worth offering, and not worth giving as the answer.
 const ONLY_CLOSE: f32 = 0.27;
+const NEARLY_SURE: f32 = 0.9;
 /// The share of the query's terms above which a wording counts as saying all that the query says.
 const WHOLE_SHARE: f32 = 0.95;
 /// The share above which an entry counts as covering the query, if only by a heading or a synonym.
@@ -54,6 +55,7 @@ pub fn apply(
         }
         _ if is_missed(best) => Some(Rule::OtherCode),
         _ if is_ambiguous(matches) => Some(Rule::Ambiguous),
+        _ if names_one_cell(matches) => Some(Rule::NamedCell),
         _ => (best.signals.coverage >= MENTIONED_SHARE).then_some(Rule::Mentioned),
     }
 }
@@ -65,6 +67,7 @@ pub fn bounds(rule: &Rule) -> RangeInclusive<f32> {
         Rule::UnknownName(_) | Rule::RuledOut => 0.0..=0.0,
         Rule::OtherCode => 0.0..=ONLY_CLOSE,
         Rule::Ambiguous => ONLY_CLOSE..=ONLY_CLOSE,
+        Rule::NamedCell => NEARLY_SURE..=1.0,
         Rule::Mentioned => ONLY_CLOSE..=1.0,
     }
 }
@@ -109,6 +112,15 @@ fn is_ambiguous(ranked: &[Match]) -> bool {
             && other.entry.lead() != best.entry.lead()
     };
     holds_question(best) && others.iter().filter(is_rival).any(holds_question)
+}
+
+/// The judge reads such a question poorly: it is a word or two, and the row is a list of cells.
+fn names_one_cell(ranked: &[Match]) -> bool {
+    let [best, others @ ..] = ranked else { return false };
+    let is_named = |Match { signals, .. }: &Match| {
+        signals.coverage.min(signals.row_echo).min(signals.column_echo) >= WHOLE_SHARE
+    };
+    is_named(best) && !others.iter().any(|other| other.group != best.group && is_named(other))
 }
 
 struct Codes {
