@@ -26,7 +26,7 @@ RANK_PENALTY, CONFIDENCE_PENALTY = 1.0, 2.0
 FOLDS = 4
 EXTRA = ("constant", "lead", "share")
 # These may only lower the probability. Left free, the fit learns that the practice desks' chatty questions have answers.
-DOUBTS = {"unknown_share"}
+DOUBTS = {"unknown_share", "small_desk_lack"}
 SMALL_DESKS_FROM = ("airline", "canteen", "studio")
 
 Array: TypeAlias = NDArray[Any]

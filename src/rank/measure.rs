@@ -152,6 +152,8 @@ pub fn add_setting(matches: &mut [Match], request: &Request, entry_count: u64) {
         let is_same =
             entry.fields.is_empty() && request.after.as_ref() == Some(&entry.passage.file);
         (signals.same_document, signals.small_desk) = (f32::from(is_same), small_desk);
+        signals.small_desk_lack =
+            small_desk * (1.0 - signals.coverage) * (1.0 - signals.other_language);
     }
 }
 

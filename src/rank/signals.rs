@@ -76,6 +76,8 @@ signals! {
     same_document,
     /// From 0 to 1, how few entries the desk has. To have no rival there says little.
     small_desk,
+    /// The same times the share of the query that the entry lacks: the entry for that is likely missing.
+    small_desk_lack,
     other_language,
     /// The logarithm of the query's length.
     length,
