@@ -3,17 +3,22 @@
 use crate::rank::Ranking;
 use crate::settings::Thresholds;
 
-// What an answer needs at a small desk, and at a large one.
-const FOUND_AT_SMALL_DESK: f32 = 0.65;
-const FOUND_AT_LARGE_DESK: f32 = 0.73;
+/// What an answer needs at a small desk and at a large one, and how many entries each has.
+const FOUND: Bar = Bar { least: 0.65, most: 0.76, small_desk: 130.0, large_desk: 230.0 };
 /// Without the judge few probabilities are high, and a small desk would answer almost nothing.
-const FOUND_WITHOUT_JUDGE: f32 = 0.5;
+const FOUND_WITHOUT_JUDGE: Bar =
+    Bar { least: 0.5, most: 0.73, small_desk: 250.0, large_desk: 500.0 };
 /// Among many wordings, a word or two in common is often chance.
 const FOUND_BY_WORDINGS_ALONE: f32 = 0.6;
-const SMALL_DESK_ENTRIES: f32 = 250.0;
-const LARGE_DESK_ENTRIES: f32 = 500.0;
 const NONE: f32 = 0.12;
 const NONE_WITHOUT_JUDGE: f32 = 0.18;
+
+struct Bar {
+    least: f32,
+    most: f32,
+    small_desk: f32,
+    large_desk: f32,
+}
 
 pub struct Cutoffs {
     pub found: f32,
@@ -24,17 +29,22 @@ impl Cutoffs {
     /// What the user has set, and else what suits the desk. The more texts there are, the likelier it
     /// is that one of them only looks like the answer.
     pub fn for_ranking(ranking: &Ranking, own: Thresholds) -> Self {
-        let size = (ranking.entry_count as f32 / SMALL_DESK_ENTRIES)
-            .log(LARGE_DESK_ENTRIES / SMALL_DESK_ENTRIES);
-        let (least, none) = if ranking.reranked.is_empty() {
-            let density = ranking.best().map_or(0.0, |best| best.signals.wording_density);
-            let raised = (FOUND_BY_WORDINGS_ALONE - FOUND_WITHOUT_JUDGE) * density;
-            (FOUND_WITHOUT_JUDGE + raised, NONE_WITHOUT_JUDGE)
-        } else {
-            (FOUND_AT_SMALL_DESK, NONE)
+        let (bar, none) = match ranking.best() {
+            best if ranking.reranked.is_empty() => {
+                let (bar, density) =
+                    (FOUND_WITHOUT_JUDGE, best.map_or(0.0, |best| best.signals.wording_density));
+                let least = bar.least + (FOUND_BY_WORDINGS_ALONE - bar.least) * density;
+                (Bar { least, ..bar }, NONE_WITHOUT_JUDGE)
+            }
+            // Prepared wordings are as many more texts, and no person has checked them.
+            Some(best) if !best.entry.prepared.is_empty() => {
+                (Bar { least: FOUND.most, ..FOUND }, NONE)
+            }
+            _ => (FOUND, NONE),
         };
-        let found =
-            own.found.unwrap_or(least + (FOUND_AT_LARGE_DESK - least) * size.clamp(0.0, 1.0));
+        let size =
+            (ranking.entry_count as f32 / bar.small_desk).log(bar.large_desk / bar.small_desk);
+        let found = own.found.unwrap_or(bar.least + (bar.most - bar.least) * size.clamp(0.0, 1.0));
         Self { found, none: own.none.unwrap_or(none.min(found)) }
     }
 
