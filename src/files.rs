@@ -115,6 +115,19 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     })
 }
 
+/// The same for a secret, which only the file's owner can read at any time.
+pub fn replace_privately(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        fs::create_dir_all(folder_of(&target))?;
+        let mut file = NamedTempFile::new_in(folder_of(&target))?;
+        file.write_all(contents)?;
+        file.as_file().sync_all()?;
+        anyhow::Ok(drop(file.persist(target)?))
+    };
+    write().with_context(|| t!("file.unwritable", path = path.display()))
+}
+
 /// Writes the whole file or nothing, under `path` or, if that is taken, `name-2.md` and so on.
 pub fn write_new(path: &Path, contents: &[u8]) -> Result<PathBuf> {
     let failed = || t!("file.unwritable", path = path.display());

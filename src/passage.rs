@@ -10,6 +10,7 @@ use crate::text::{self, markdown};
 
 /// The name under which the answers that a desk typed are indexed.
 pub const TAUGHT_FILE: &str = "(taught)";
+const CAPTION_CHARS: usize = 30;
 
 #[derive(
     Clone, Debug, Default, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize, JsonSchema,
@@ -91,6 +92,28 @@ impl Passage {
             (_, Some(heading)) => format!("{} › {}", self.file, text::excerpt(heading, 30)),
             (_, None) => self.file.clone(),
         }
+    }
+
+    /// What a person calls it: its document's title and its own, with no path.
+    pub fn caption(&self) -> String {
+        let (title, own) = (self.document_title(), text::excerpt(self.title(), CAPTION_CHARS));
+        match self.place.page.or(self.place.slide) {
+            Some(page) => format!("{} › {own}", t!("passage.page", file = title, page = page)),
+            None if title == own => title,
+            None => format!("{title} › {own}"),
+        }
+    }
+
+    /// Its file's opening heading, or else its name. A README is called after its folder.
+    pub fn document_title(&self) -> String {
+        if self.file == TAUGHT_FILE {
+            return t!("passage.taught");
+        }
+        let stem = self.file.rsplit_once('.').map_or(&*self.file, |(stem, _)| stem);
+        let name = stem.rsplit('/').find(|name| !regex!("(?i)^(readme|index)$").is_match(name));
+        let heading =
+            self.headings.first().filter(|heading| !regex!("^Sheet[0-9]*$").is_match(heading));
+        text::excerpt(heading.map(String::as_str).or(name).unwrap_or(stem), CAPTION_CHARS)
     }
 
     /// The headings above it, and then its own if it opens with one.

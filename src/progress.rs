@@ -22,6 +22,8 @@ pub enum Stage {
     WritingReports,
     Evaluating,
     CheckingGaps,
+    AskingAgain,
+    ComparingEntries,
     /// Counted in requests.
     Preparing,
 }
@@ -65,6 +67,8 @@ impl Stage {
             Self::Embedding => t!("progress.embedding"),
             Self::WaitingForWriter => t!("progress.waiting"),
             Self::CheckingGaps => t!("progress.gaps"),
+            Self::AskingAgain => t!("progress.asking_again"),
+            Self::ComparingEntries => t!("progress.comparing"),
             Self::Preparing => t!("progress.preparing"),
             Self::Evaluating => t!("progress.evaluating"),
             Self::WritingReports => t!("progress.reports"),

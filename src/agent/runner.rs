@@ -18,13 +18,14 @@ use super::tool::AnyTool;
 use super::workspace::Workspace;
 use super::{handoff, summary};
 use crate::answer::{self, Draft};
-use crate::dialogue::{Act, Interpretation, Router};
+use crate::dialogue::{Act, Interpretation, Proposal, Router};
+use crate::index::Snapshot;
 use crate::memory::{Memory, TurnId};
 use crate::models;
 use crate::progress::{OnProgress, Progress};
 use crate::settings::Routing;
-use crate::text::locale;
-use crate::turn::{self, Escalation, Event, Intent, Listener, Outcome, Reason, Turn};
+use crate::text::{day, locale};
+use crate::turn::{self, Decision, Escalation, Event, Intent, Listener, Outcome, Reason, Turn};
 
 pub struct Agent {
     pub workspace: Arc<Workspace>,
@@ -126,6 +127,25 @@ impl Agent {
         record
     }
 
+    /// What the built-in engine concludes of a question from the documents alone. Nothing is saved.
+    pub fn conclude_aside(
+        &self,
+        snapshot: &Snapshot,
+        question: &str,
+        earlier: &[Turn],
+        scope: &[String],
+    ) -> Result<Decision> {
+        let message = self.router.read(snapshot, question, false, earlier, scope, day::today());
+        let (ranker, search) =
+            (&self.workspace.searcher.ranker, Proposal { intent: Intent::SEARCH, question: None });
+        let interpretation = self.router.interpret(snapshot, ranker, message, Some(search));
+        let draft = match interpretation.inquiry() {
+            Some(inquiry) => self.workspace.decider(snapshot).choose(inquiry)?.draft,
+            None => Draft::other(Reason::SmallTalk),
+        };
+        Ok(answer::conclude(&interpretation, draft, earlier))
+    }
+
     /// The five steps. Find and Rank run within the reply to a question, once for each of its readings.
     async fn answer(&self, turn: &mut ActiveTurn<'_>, task: &Task) -> Result<()> {
         let (interpretation, job) = match task.intent.clone() {
@@ -144,16 +164,11 @@ impl Agent {
         };
         let decision = answer::conclude(&interpretation, draft, &turn.history.turns);
         if let Some(escalation) = decision.escalation {
-            let public = turn.snapshot.public();
-            let (catalog, scopes) =
-                (public.catalog(), public.read_scope("", &decision.scope).scopes);
-            let own =
-                self.workspace.assistant.contact.as_ref().map(|contact| contact.get().as_str());
-            let inferred = match escalation {
-                Escalation::Danger => catalog.emergency_contact(&scopes, turn.today),
-                _ => catalog.contact(&scopes, turn.today),
+            let contact = match escalation {
+                Escalation::Danger => turn.snapshot.emergency_contact(&decision.scope),
+                _ => turn.snapshot.contact(&decision.scope),
             };
-            turn.say(&answer::escalation_notice(escalation, own.or(inferred)));
+            turn.say(&answer::escalation_notice(escalation, contact.as_deref()));
         }
         turn.record.decision = decision;
         Ok(())

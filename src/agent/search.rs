@@ -14,9 +14,12 @@ use crate::answer::{Findings, Reading};
 use crate::index::{Request, Snapshot};
 use crate::passage::{Confidence, Passage};
 use crate::rank::Match;
-use crate::turn::{Mode, ToolOutcome};
+use crate::text;
+use crate::turn::{Closest, Mode, ToolOutcome};
 
 pub(super) const NAME: &str = "rag_summarize";
+const CLOSEST_KEPT: usize = 3;
+const CLOSEST_TITLE_CHARS: usize = 48;
 
 pub struct Search;
 
@@ -141,6 +144,11 @@ pub(super) fn show(
     let query = reading.draft.topic.clone().unwrap_or_default();
     let running = Running::start(turn, NAME, &json!({"query": query}));
     let findings = turn.workspace.searcher.findings(reading.ranking.clone(), &Request::default());
+    let closest = reading.ranking.shown().take(CLOSEST_KEPT).map(|found| Closest {
+        title: text::excerpt(found.entry.passage.title(), CLOSEST_TITLE_CHARS),
+        probability: found.probability,
+    });
+    turn.record.closest = closest.collect();
     let hits = briefing
         .inspect(|briefing| restrict_to(turn, briefing))
         .unwrap_or_else(|| hits_of(&findings));

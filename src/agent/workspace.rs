@@ -17,7 +17,7 @@ pub struct Workspace {
     pub library: Arc<Library>,
     pub searcher: Searcher,
     words: Words,
-    pub(super) claim_words: ClaimWords,
+    pub claim_words: ClaimWords,
     past_searches: OnceLock<Mutex<HashMap<String, Findings>>>,
 }
 

@@ -18,7 +18,7 @@ mod thresholds;
 mod words;
 
 pub use briefing::briefing;
-pub use check::{Checked, Checker, ClaimWords, Failed, Source, Strictness, ToolResult};
+pub use check::{Checked, Checker, ClaimWords, Failed, Source, Strictness, ToolResult, contradict};
 pub use decide::{Decider, Review, conclude};
 pub use draft::{Draft, Reading};
 pub use say::{escalation_notice, say, small_talk};

@@ -42,10 +42,15 @@ impl Application {
     }
 
     /// What the user should read at each start.
-    pub fn notices(&self) -> Vec<String> {
-        let identity = self.identify(&self.settings.assistant).ok().and_then(|(_, notice)| notice);
+    pub fn notices_about(&self, assistant: &Assistant) -> Vec<String> {
         let loss = Memory::loss_notice(&self.settings.folders.data);
-        self.settings.notices.iter().cloned().chain(loss).chain(identity).collect()
+        let own = self.settings.notices.iter().cloned();
+        own.chain(loss).chain(self.identity_notice(assistant)).collect()
+    }
+
+    /// How a folder's desk was chosen, if that was not plain.
+    pub fn identity_notice(&self, assistant: &Assistant) -> Option<String> {
+        self.identify(assistant).ok()?.1
     }
 
     /// The documents of the assistant that was started with.

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use tokio_util::sync::CancellationToken;
 
 use super::application::Application;
 use crate::agent::{AnyTool, GetCurrentMonth};
@@ -10,6 +11,7 @@ use crate::audience::Viewer;
 use crate::index::{IfBusy, Library, Method, Request};
 use crate::llm::{Chat, Message, Prompt, ToolSpec};
 use crate::models::Models;
+use crate::net::Key;
 use crate::progress::{OnProgress, Progress};
 use crate::skills;
 
@@ -62,7 +64,7 @@ fn check_config(application: &Application) -> Result<String> {
 }
 
 fn check_provider(application: &Application, report: Report) -> Result<()> {
-    let key_file = application.settings.resources.root.join(".env");
+    let key_file = application.settings.key_file();
     let chat = match application.chosen_chat() {
         Err(error) => return report(t!("doctor.key"), Err(error)),
         Ok(None) => {
@@ -83,6 +85,26 @@ fn check_provider(application: &Application, report: Report) -> Result<()> {
         report(t!("doctor.tools"), application.http.block_on(check_tool_calling(&chat)))?;
     }
     Ok(())
+}
+
+/// Tries a key on its provider, and stores it only if that answers. Returns the provider's chat model.
+pub fn save_key(
+    application: &Application,
+    provider: &str,
+    key: &Key,
+    cancel: &CancellationToken,
+) -> Result<Arc<Chat>> {
+    let settings = &application.settings;
+    let earlier = settings.providers.enter_key(provider, Some(key.clone()))?;
+    let try_and_save = || {
+        let chat =
+            application.chat(provider, None)?.context("a provider with a key has a model")?;
+        let reply = application.http.block_on(cancel.run_until_cancelled(check_endpoint(&chat)));
+        reply.with_context(|| t!("turn.cancelled"))??;
+        settings.save_key(&chat.model.endpoint.key_variable, key)?;
+        Ok(chat)
+    };
+    try_and_save().inspect_err(|_| drop(settings.providers.enter_key(provider, earlier)))
 }
 
 async fn check_endpoint(chat: &Chat) -> Result<String> {

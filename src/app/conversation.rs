@@ -8,7 +8,7 @@ use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use super::profile::{Profile, Profiles};
-use super::teaching::Teacher;
+use super::teaching::{Learned, Teacher};
 use crate::agent::{Agent, Confirmation, Session, Task};
 use crate::audience::Viewer;
 use crate::llm::Chat;
@@ -23,6 +23,8 @@ pub struct Conversation {
     session: Session,
     /// The turn that was shown last, if it was saved.
     last_turn: Option<SavedTurn>,
+    /// What the last turn taught the desk, until a front end has taken it to show.
+    learned: Option<Learned>,
 }
 
 /// What is stored about a user.
@@ -62,7 +64,7 @@ impl Conversation {
             given_history: None,
             confirmer: None,
         };
-        Ok(Self { agent, session, last_turn: None })
+        Ok(Self { agent, session, last_turn: None, learned: None })
     }
 
     /// Without this, a tool that needs a person's leave is refused.
@@ -102,7 +104,7 @@ impl Conversation {
         self.session.chat = chat;
     }
 
-    /// Every turn so far, to be shown. The last of them can then be retried or disliked.
+    /// Every turn so far, to be shown. The last of them can then be retried.
     pub fn load(&mut self) -> Result<Vec<Turn>> {
         let mut saved = self
             .id()
@@ -129,23 +131,27 @@ impl Conversation {
         let (mut turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
         self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
         // A customer's pick is only a suggestion among the gaps.
-        if self.session.viewer == Viewer::Staff
-            && turn.decision.reason == Reason::Picked
-            && let Err(error) = self.learn_pick(&turn).await
-        {
-            turn.notices.push(format!("{error:#}"));
+        if self.session.viewer == Viewer::Staff && turn.decision.reason == Reason::Picked {
+            match self.learn_pick(&turn).await {
+                Ok(learned) => self.learned = learned,
+                Err(error) => turn.notices.push(format!("{error:#}")),
+            }
         }
         turn
     }
 
-    async fn learn_pick(&self, turn: &Turn) -> Result<()> {
+    async fn learn_pick(&self, turn: &Turn) -> Result<Option<Learned>> {
         let Some((question, hit)) = turn.decision.topic.clone().zip(turn.sources.first().cloned())
         else {
-            return Ok(());
+            return Ok(None);
         };
-        let (agent, user) = (self.agent.clone(), self.user().clone());
-        let learn = move || Teacher::new(&agent).learn_pick(&question, hit.passage, &user);
+        let (workspace, user) = (self.agent.workspace.clone(), self.user().clone());
+        let learn = move || Teacher::new(&workspace).learn_pick(&question, hit.passage, user);
         tokio::task::spawn_blocking(learn).await?
+    }
+
+    pub fn take_learned(&mut self) -> Option<Learned> {
+        self.learned.take()
     }
 
     /// Runs a turn in place of the last one: a retry, or with another message an edit.
@@ -183,8 +189,13 @@ impl Conversation {
         self.agent.run(&alone, task, cancel, &mut |_| {}).await
     }
 
-    pub fn dislike_last(&self) -> Result<()> {
-        self.memory().dislike(self.last_turn.as_ref().with_context(|| t!("hint.no_answer"))?.id)
+    /// Makes a gap of the turn that was shown with this question and reply.
+    pub fn dislike(&self, question: &str, reply: &str) -> Result<Turn> {
+        let saved = self.id().map(|id| self.memory().transcript(&self.session.owner, id));
+        let is_it = |turn: &Turn| turn.question == question && turn.standing_reply() == reply;
+        let found = saved.transpose()?.into_iter().flatten().rfind(|saved| is_it(&saved.turn));
+        let SavedTurn { id, turn } = found.with_context(|| t!("hint.no_answer"))?;
+        self.memory().dislike(id).map(|()| turn)
     }
 
     /// This user's conversations with this assistant in which some message holds `containing`.

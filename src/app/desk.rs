@@ -3,22 +3,34 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use jiff::ToSpan;
+use jiff::tz::TimeZone;
 
+use super::audit::Auditor;
+use super::backlog::Backlog;
+use super::browsing::Browser;
 use super::conversation::Conversation;
 use super::preparing::Preparer;
+use super::sharing::LessonSheet;
+use super::stats::Stats;
 use super::teaching::Teacher;
+use super::understanding::Understanding;
 use crate::agent::{Agent, Services, Workspace};
 use crate::answer::Searcher;
 use crate::audience::{Audience, Viewer};
 use crate::index::{IfBusy, Library, Method, Snapshot};
 use crate::llm::Chat;
+use crate::memory::{Customer, Memory};
 use crate::progress::OnProgress;
 use crate::settings::Assistant;
 use crate::skills;
 use crate::skills::usage::{Overview, Usage};
+use crate::text::day;
 use crate::text::month::Month;
 use crate::turn::{Decision, Intent, Turn};
 use crate::user::UserId;
+
+const LISTED_CUSTOMERS: u32 = 200;
 
 #[derive(Clone)]
 pub struct Desk(pub(super) Arc<Agent>);
@@ -44,7 +56,43 @@ impl Desk {
     }
 
     pub fn teacher(&self) -> Teacher<'_> {
-        Teacher::new(&self.0)
+        Teacher::new(&self.0.workspace)
+    }
+
+    pub fn lesson_sheet(&self) -> LessonSheet<'_> {
+        LessonSheet(&self.0.workspace)
+    }
+
+    pub fn backlog(&self) -> Backlog<'_> {
+        Backlog(&self.0.workspace)
+    }
+
+    pub fn auditor(&self) -> Auditor<'_> {
+        Auditor(&self.0)
+    }
+
+    pub fn browser(&self) -> Browser<'_> {
+        Browser(&self.0)
+    }
+
+    pub fn understanding(&self) -> Result<Understanding> {
+        Understanding::of(self.library())
+    }
+
+    /// The latest first.
+    pub fn customers(&self) -> Result<Vec<Customer>> {
+        self.memory().customers(&self.assistant().desk, LISTED_CUSTOMERS)
+    }
+
+    pub fn stats(&self, days: u16) -> Result<Stats> {
+        let today = day::today();
+        let first_day = today.saturating_sub((i32::from(days) - 1).days());
+        let since = TimeZone::system().to_timestamp(first_day.into())?;
+        Ok(Stats::of(self.memory().questions(&self.assistant().desk, since)?, today))
+    }
+
+    fn memory(&self) -> &Memory {
+        &self.0.workspace.services.memory
     }
 
     pub fn preparer(&self) -> Preparer<'_> {

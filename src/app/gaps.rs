@@ -1,25 +1,17 @@
 //! Groups the questions that went unanswered, so that a desk knows what to write next.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::alike::{COMPARED_BY_MEANING, Groups, Wording};
 use crate::index::Library;
 use crate::memory::{Gap, GapKind};
-use crate::models::vectors;
 use crate::passage::Passage;
-use crate::text::{self, personal};
+use crate::text::personal;
+use crate::turn::Turn;
 use crate::user::UserId;
-
-/// Two questions are one gap if their meanings or their spellings are this alike.
-const SAME_MEANING: f32 = 0.8;
-const SAME_SPELLING: f32 = 0.6;
-// These keep the time in step with the number of questions.
-const COMPARED_BY_MEANING: usize = 300;
-const GROUPS_PER_PAIR: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Group {
@@ -27,15 +19,36 @@ pub struct Group {
     pub none: usize,
     pub uncertain: usize,
     pub disliked: usize,
-    /// Each wording once, the most frequent first.
+    /// Each wording once as it was searched, the most frequent first.
     pub questions: Vec<String>,
+    /// Of the first wording, if that continued an earlier question.
+    pub follow_up: Option<FollowUp>,
     /// The entries that users chose when they were offered the closest.
     pub suggested: Vec<Passage>,
-    /// Who first asked each of `questions`.
+    /// What the wrong reply was taken from.
     #[serde(skip)]
-    pub(super) askers: Vec<UserId>,
+    pub rejected: Vec<Passage>,
+    /// Who first asked each of `questions`. No one, if staff wrote it.
+    #[serde(skip)]
+    pub(super) askers: Vec<Option<UserId>>,
+    /// The scopes that its conversation was about, and that its words do not name.
+    #[serde(skip)]
+    unnamed_scopes: Vec<String>,
     #[serde(skip)]
     pub(super) last_asked: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FollowUp {
+    pub message: String,
+    pub topic: String,
+}
+
+impl FollowUp {
+    fn of(searched: &str, message: &str) -> Option<Self> {
+        let topic = searched.strip_suffix(message)?.trim();
+        (!topic.is_empty()).then(|| Self { message: message.to_owned(), topic: topic.to_owned() })
+    }
 }
 
 /// The most frequent group first.
@@ -51,55 +64,61 @@ pub fn group(gaps: Vec<Gap>, library: &Library) -> Result<Vec<Group>> {
         library.models.embedder().map(|embedder| embedder.queries(&frequent)).transpose()?;
     let mut vectors = vectors.into_iter().flatten();
 
-    // Each group is known by its first wording's letters and vector.
-    let mut groups: Vec<(String, Vec<f32>, Group)> = Vec::new();
-    let mut by_pair: HashMap<(char, char), Vec<usize>> = HashMap::new();
-    for (wording, gaps) in by_wording {
-        let (letters, vector) = (text::bare(&wording), vectors.next().unwrap_or_default());
-        let pairs = || letters.chars().zip(letters.chars().skip(1));
-        let mut sharing: Vec<usize> =
-            pairs().filter_map(|pair| by_pair.get(&pair)).flatten().copied().collect();
-        sharing.sort_unstable();
-        let likely = sharing
-            .chunk_by(usize::eq)
-            .filter(|same| 5 * same.len() >= pairs().count())
-            .map(|same| same[0]);
-        let spelt_alike =
-            likely.into_iter().find(|at| text::likeness(&groups[*at].0, &letters) >= SAME_SPELLING);
-        let means_the_same = || {
-            groups
-                .iter()
-                .take(COMPARED_BY_MEANING)
-                .position(|(_, other, _)| vectors::dot(other, &vector) >= SAME_MEANING)
-        };
-        let at = spelt_alike.or_else(means_the_same).unwrap_or(groups.len());
-        if at == groups.len() {
-            for pair in pairs() {
-                let holders = by_pair.entry(pair).or_default();
-                holders.extend((holders.len() < GROUPS_PER_PAIR).then_some(at));
-            }
-            groups.push((letters, vector, Group::default()));
-        }
-        groups[at].2.add(wording, gaps);
+    let (mut known, mut groups) = (Groups::default(), Vec::<Group>::new());
+    for (question, gaps) in by_wording {
+        let follow_up = gaps.iter().find_map(|gap| FollowUp::of(&question, &gap.message));
+        let wording = Wording::new(&question, vectors.next().unwrap_or_default());
+        let wording = follow_up.iter().fold(wording, |own, of| own.following_up(&of.message));
+        let at = known.of(&wording).unwrap_or_else(|| {
+            groups.push(Group { follow_up, ..Group::default() });
+            known.start(wording)
+        });
+        groups[at].add(question, gaps);
     }
-    let mut groups: Vec<Group> =
-        groups.into_iter().map(|(.., group)| group).filter(|group| group.count > 0).collect();
+    groups.retain(|group| group.count > 0);
     groups.sort_by_key(|group| std::cmp::Reverse(group.count));
     Ok(groups)
 }
 
 impl Group {
-    /// The question to offer staff for a typed answer: the commonest wording that says nothing of its writer.
+    pub fn of_question(question: &str, asker: Option<UserId>) -> Self {
+        Self { questions: vec![question.to_owned()], askers: vec![asker], ..Self::default() }
+    }
+
+    /// The question of a reply that staff say is wrong.
+    pub fn of_turn(turn: &Turn, asker: &UserId) -> Self {
+        let searched = turn.decision.topic.as_ref().unwrap_or(&turn.question);
+        let unnamed = turn.decision.scope.iter().filter(|scope| !searched.contains(*scope));
+        Self {
+            follow_up: FollowUp::of(searched, &turn.question),
+            rejected: turn.decision.given().cloned().collect(),
+            unnamed_scopes: unnamed.cloned().collect(),
+            ..Self::of_question(searched, Some(asker.clone()))
+        }
+    }
+
+    /// Its wordings for a person to read, where a follow-up stands apart from its topic.
+    pub fn wordings(&self) -> Vec<String> {
+        let mut wordings = self.questions.clone();
+        if let Some(FollowUp { message, topic }) = &self.follow_up {
+            wordings[0] = t!("gaps.follow_up", message = message, topic = topic);
+        }
+        wordings
+    }
+
+    /// The question to offer staff for a typed answer: the commonest wording that says nothing of its
+    /// writer. It names its scope, so that the answer is not given for another.
     pub fn public_question(&self) -> String {
         let mut cleaned =
             self.questions.iter().map(|wording| (wording, personal::without_details(wording)));
         let untouched = cleaned.clone().find(|(wording, cleaned)| *wording == cleaned);
-        untouched.or(cleaned.next()).map(|(_, cleaned)| cleaned).unwrap_or_default()
+        let question = untouched.or(cleaned.next()).map(|(_, cleaned)| cleaned);
+        self.unnamed_scopes.iter().cloned().chain(question).collect::<Vec<_>>().join(" ")
     }
 
     fn add(&mut self, wording: String, gaps: Vec<Gap>) {
         self.questions.push(wording);
-        self.askers.extend(gaps.last().map(|first| first.user.clone()));
+        self.askers.push(gaps.last().map(|first| first.user.clone()));
         for Gap { asked_at, kind, .. } in gaps {
             self.last_asked = self.last_asked.max(asked_at);
             match kind {

@@ -33,6 +33,8 @@ pub enum Worker {
 pub enum News {
     Progress(Worker, Progress),
     Idle(Worker),
+    /// A document has changed, and searches by meaning know it.
+    Edited,
     Failed(anyhow::Error),
 }
 
@@ -48,9 +50,11 @@ impl Indexer {
         let indexer = Self { desk, synced: CancellationToken::new() };
         // A queue of one merges all the cues that come while texts are embedded.
         let (vector_cue, vector_cues) = sync_channel(1);
+        // Read first, so that an edit which was made while nothing ran is news too.
+        let mark = indexer.desk.library().documents_mark().ok().flatten();
         let (syncer, loader, also_tell) = (indexer.clone(), indexer.clone(), tell.clone());
         thread::spawn(move || syncer.keep_synced(&vector_cue, &tell));
-        thread::spawn(move || loader.keep_embedded(&vector_cues, &also_tell));
+        thread::spawn(move || loader.keep_embedded(&vector_cues, mark, &also_tell));
         indexer
     }
 
@@ -115,7 +119,12 @@ impl Indexer {
         }
     }
 
-    fn keep_embedded(&self, cues: &Receiver<()>, tell: &(impl Fn(News) + Sync)) {
+    fn keep_embedded(
+        &self,
+        cues: &Receiver<()>,
+        mut mark: Option<blake3::Hash>,
+        tell: &(impl Fn(News) + Sync),
+    ) {
         let (library, progress) =
             (self.desk.library(), |progress| tell(News::Progress(Worker::Models, progress)));
         let load = || {
@@ -131,6 +140,7 @@ impl Indexer {
                 Err(RecvTimeoutError::Timeout) if library.models.are_wanting() => load(),
                 _ => {}
             }
+            let newest = library.documents_mark().ok().flatten().or(mark);
             let notice = library
                 .catch_up_vectors(IfBusy::Wait, &progress)
                 .err()
@@ -139,6 +149,9 @@ impl Indexer {
                 notice.into_iter().for_each(|notice| progress(Progress::Notice(notice)));
             }
             tell(News::Idle(Worker::Models));
+            if std::mem::replace(&mut mark, newest).is_some_and(|old| Some(old) != newest) {
+                tell(News::Edited);
+            }
         }
     }
 

@@ -1,58 +1,69 @@
-//! What a desk learns: typed answers, more wordings for its entries, and the gaps that call for them.
+//! What a desk learns: typed answers, more wordings for its entries, and corrections of what it inferred.
 
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
-use jiff::ToSpan;
-use jiff::tz::TimeZone;
 
-use super::gaps::{self, Group};
-use super::stats::Stats;
-use crate::agent::Agent;
-use crate::audience::{Audience, Viewer};
-use crate::dialogue::Inquiry;
-use crate::export;
-use crate::index::{InForce, Library, Request, Snapshot};
+use super::gaps::Group;
+use crate::agent::Workspace;
+use crate::audience::Viewer;
 use crate::knowledge::Entry;
-use crate::memory::{Anchor, Lesson, Memory, Target};
+use crate::knowledge::tickets::REMOVED;
+use crate::memory::{Anchor, Draft, Edit, Lesson, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
-use crate::progress::{OnProgress, Stage};
-use crate::text::{self, day, locale};
+use crate::settings::Correction;
+use crate::text;
 use crate::turn;
 use crate::user::UserId;
 
 const MAX_QUESTION_CHARS: usize = 500;
-/// Of the gaps that are older than the documents, this many are searched again.
-const RECHECKED_GAPS: usize = 50;
 const LISTED_MATCHES: usize = 10;
+const TOLD_CHARS: usize = 40;
 
-/// What the desk says about a gap.
+/// What staff tell a desk in the interface. One about a gap holds for each of its wordings.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
-    Link(Passage),
-    /// Under the question as staff left it, which is the only wording that anyone is shown.
-    Answer {
-        question: String,
-        answer: String,
-    },
-    Dismiss,
+pub enum Instruction {
+    Link(Group, Passage),
+    /// The question as staff left it is the only wording that anyone is shown.
+    Answer(Group, Typed),
+    Dismiss(Group),
+    Restore(Group),
+    Approve(Draft, Typed),
+    Reject(Draft),
+    /// The lesson for this question.
+    Rewrite(String, Typed),
+    Forget(String),
+    Correct(Correction),
+    Withdraw(Correction),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Typed {
+    pub question: String,
+    pub answer: String,
+}
+
+/// What a desk has just learned, with the way back.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Learned {
+    pub summary: String,
+    undoing: Vec<Edit>,
 }
 
 pub struct Teacher<'a> {
-    agent: &'a Agent,
+    workspace: &'a Workspace,
     /// Each entry in force after its text as a phrase is looked for in it, read once for a batch of lessons.
     entries: OnceLock<Vec<(String, Passage)>>,
 }
 
 impl<'a> Teacher<'a> {
-    pub(super) fn new(agent: &'a Agent) -> Self {
-        Self { agent, entries: OnceLock::new() }
+    pub(super) fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, entries: OnceLock::new() }
     }
 
     /// Stores it. A search knows it after the next sync, or after [`Self::apply`].
     pub fn answer(&self, question: &str, answer: &str) -> Result<()> {
-        self.store(question, typed(answer)?, None)
+        self.edit(&[typed(question, answer)?]).map(drop)
     }
 
     /// Adds a wording to the one entry that holds the phrase, and returns that entry.
@@ -73,11 +84,8 @@ impl<'a> Teacher<'a> {
                 ))
             }
         };
-        self.store(
-            question,
-            Target::Entry(Anchor { passage: passage.clone(), phrase: Some(phrase.to_owned()) }),
-            None,
-        )?;
+        let anchor = Anchor { passage: passage.clone(), phrase: Some(phrase.to_owned()) };
+        self.edit(&[lesson(question, Target::Entry(anchor), None)?])?;
         Ok(passage)
     }
 
@@ -85,7 +93,8 @@ impl<'a> Teacher<'a> {
     fn holding(&self, phrase: &str) -> Result<Vec<&Passage>> {
         if self.entries.get().is_none() {
             let passages = self
-                .library()
+                .workspace
+                .library
                 .snapshot(Viewer::Staff)?
                 .entries_in_force()?
                 .into_iter()
@@ -105,183 +114,171 @@ impl<'a> Teacher<'a> {
             .collect())
     }
 
-    /// Unlike a verdict on a gap, a pick in passing never replaces an answer that was typed.
-    pub(super) fn learn_pick(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
+    /// Unlike an instruction, a pick in passing never replaces an answer that was typed.
+    pub(super) fn learn_pick(
+        &self,
+        question: &str,
+        passage: Passage,
+        user: UserId,
+    ) -> Result<Option<Learned>> {
         let answers_it = |lesson: &Lesson| {
             matches!(lesson.target, Target::Answer(_))
                 && text::identity(&lesson.question) == text::identity(question)
         };
         if self.lessons()?.iter().any(answers_it) {
-            return Ok(());
+            return Ok(None);
         }
-        self.link(question, passage, user)?;
+        self.follow(&Instruction::Link(Group::of_question(question, Some(user)), passage)).map(Some)
+    }
+
+    /// The next search knows it.
+    pub fn follow(&self, instruction: &Instruction) -> Result<Learned> {
+        let undoing = self.edit(&self.edits_for(instruction)?)?;
+        self.apply()?;
+        Ok(Learned { summary: instruction.summary(), undoing })
+    }
+
+    pub fn undo(&self, learned: &Learned) -> Result<()> {
+        self.edit(&learned.undoing)?;
         self.apply()
     }
 
-    fn link(&self, question: &str, passage: Passage, user: &UserId) -> Result<()> {
-        // A taught answer must not be replaced by a pointer to itself.
-        if passage.file == TAUGHT_FILE
-            && text::identity(passage.title()) == text::identity(question)
-        {
-            return Ok(());
-        }
-        self.store(question, Target::Entry(Anchor { passage, phrase: None }), Some(user))
+    fn edits_for(&self, instruction: &Instruction) -> Result<Vec<Edit>> {
+        let dismissals = |gap: &Group, is_dismissed| {
+            let questions = gap.questions.iter().cloned();
+            questions.map(|question| Edit::Dismiss { question, is_dismissed }).collect()
+        };
+        let close = |draft: &Draft| Edit::OpenDraft { id: draft.id, is_open: false };
+        let set = |correction: &Correction, holds| Edit::Correct {
+            correction: correction.clone(),
+            holds,
+        };
+        Ok(match instruction {
+            Instruction::Link(gap, passage) => links(gap, passage)?,
+            Instruction::Answer(gap, new) => {
+                [vec![new.edit()?], links(gap, &new.passage())?].concat()
+            }
+            Instruction::Dismiss(gap) => dismissals(gap, true),
+            Instruction::Restore(gap) => dismissals(gap, false),
+            Instruction::Approve(draft, new) => {
+                let has_hole = new.question.contains(REMOVED) || new.answer.contains(REMOVED);
+                ensure!(!has_hole, t!("import.has_hole", mark = REMOVED));
+                vec![new.edit()?, close(draft)]
+            }
+            Instruction::Reject(draft) => vec![close(draft)],
+            Instruction::Rewrite(question, new) => {
+                let mut edits = vec![Edit::Forget { question: question.clone() }, new.edit()?];
+                for Lesson { question, writer, .. } in self.wordings_of(question)? {
+                    edits.extend(links(&Group::of_question(&question, writer), &new.passage())?);
+                }
+                edits
+            }
+            Instruction::Forget(question) => {
+                let wordings =
+                    self.wordings_of(question)?.into_iter().map(|lesson| lesson.question);
+                wordings
+                    .chain([question.clone()])
+                    .map(|question| Edit::Forget { question })
+                    .collect()
+            }
+            Instruction::Correct(new) => {
+                let standing = self.workspace.library.corrected()?;
+                let replaced = standing.iter().filter(|old| new.replaces(old));
+                replaced.map(|old| set(old, false)).chain([set(new, true)]).collect()
+            }
+            Instruction::Withdraw(correction) => vec![set(correction, false)],
+        })
     }
 
+    /// The lessons that point to the typed answer for this question.
+    fn wordings_of(&self, question: &str) -> Result<Vec<Lesson>> {
+        let points_to_it = |lesson: &Lesson| matches!(&lesson.target, Target::Entry(anchor) if is_answer_to(&anchor.passage, question));
+        Ok(self.lessons()?.into_iter().filter(points_to_it).collect())
+    }
+
+    /// Returns whether it had been taught.
     pub fn forget(&self, question: &str) -> Result<bool> {
-        self.memory().forget(self.desk(), question)
+        Ok(!self.edit(&self.edits_for(&Instruction::Forget(question.to_owned()))?)?.is_empty())
     }
 
     pub fn apply(&self) -> Result<()> {
-        self.library().refresh(&|_| {}).map(drop)
+        self.workspace.library.refresh(&|_| {}).map(drop)
     }
 
+    /// Oldest first.
     pub fn lessons(&self) -> Result<Vec<Lesson>> {
-        self.memory().lessons(self.desk())
+        self.workspace.services.memory.lessons(&self.workspace.assistant.desk)
     }
 
-    /// An FAQ sheet that `--docs` reads back, and so holds only what customers may read. A wording gets
-    /// its entry's text as its answer, if that entry is public and in force.
-    pub fn sheet(&self) -> Result<Vec<u8>> {
-        let entries = self.library().snapshot(Viewer::Customer(None))?.entries_in_force()?;
-        let by_wording: HashMap<&String, &InForce> = entries
-            .iter()
-            .flat_map(|found| found.entry.taught.iter().map(move |wording| (wording, found)))
-            .collect();
-        let typed = entries
-            .iter()
-            .map(|found| &found.entry)
-            .filter(|entry| entry.passage.file == TAUGHT_FILE);
-        let typed_answers: HashMap<&str, &Entry> =
-            typed.filter_map(|entry| Some((entry.lead()?, entry))).collect();
-        let row = |Lesson { question, target, .. }| match target {
-            Target::Answer(_) => {
-                let answer = typed_answers.get(question.as_str())?.body();
-                Some([question, answer, String::new(), String::new(), String::new()])
-            }
-            Target::Entry(_) => {
-                let InForce { entry, scopes } = by_wording.get(&question)?;
-                let last_day = entry.validity().1.map(|day| day.to_string()).unwrap_or_default();
-                Some([
-                    question,
-                    entry.body(),
-                    locale::list(scopes),
-                    entry.passage.citation(),
-                    last_day,
-                ])
-            }
-        };
-        let header =
-            ["teach.question", "teach.answer", "teach.scope", "teach.source", "teach.valid_until"]
-                .map(|key| t!(key));
-        let lessons = self.lessons()?.into_iter().filter(|lesson| lesson.writer.is_none());
-        export::csv([header].into_iter().chain(lessons.filter_map(row)))
-    }
-
-    /// The most frequent first. One that the documents have since come to answer is left out.
-    pub fn gaps(&self, progress: OnProgress) -> Result<Vec<Group>> {
-        let mut groups = gaps::group(self.memory().gaps(self.desk())?, self.library())?;
-        let changed_at = self.library().changed_at()?;
-        let is_stale = |group: &Group| {
-            group.disliked == 0
-                && changed_at.is_some_and(|changed_at| group.last_asked < changed_at)
-        };
-        let stale: Vec<usize> =
-            (0..groups.len()).filter(|at| is_stale(&groups[*at])).take(RECHECKED_GAPS).collect();
-        for (done, at) in stale.iter().rev().enumerate() {
-            progress(Stage::CheckingGaps.at(done, stale.len()));
-            let inquiry = Inquiry::One(Request::new(&groups[*at].questions[0]));
-            let verdict =
-                self.agent.workspace.decider(&self.askers_view()?).choose(&inquiry)?.draft.verdict;
-            if matches!(verdict, turn::Verdict::Answer { .. } | turn::Verdict::Ask { .. }) {
-                groups.remove(*at);
-            }
-        }
-        Ok(groups)
-    }
-
-    pub fn has_gaps(&self) -> Result<bool> {
-        Ok(!self.memory().gaps(self.desk())?.is_empty())
-    }
-
-    /// What users picked, and then what a search finds.
-    pub fn closest(&self, gap: &Group) -> Result<Vec<Passage>> {
-        let findings = self.agent.workspace.searcher.search(
-            &self.askers_view()?,
-            &Request { k: Some(5), ..Request::new(&gap.questions[0]) },
-        )?;
-        let others = findings
-            .hits
-            .into_iter()
-            .map(|hit| hit.passage)
-            .filter(|passage| !gap.suggested.contains(passage));
-        Ok(gap.suggested.iter().cloned().chain(others).take(5).collect())
-    }
-
-    /// Holds for every wording of the gap.
-    pub fn settle(&self, gap: &Group, verdict: &Verdict) -> Result<()> {
-        let passage = match verdict {
-            Verdict::Dismiss => {
-                return gap
-                    .questions
-                    .iter()
-                    .try_for_each(|question| self.memory().dismiss(self.desk(), question));
-            }
-            Verdict::Link(passage) => passage.clone(),
-            Verdict::Answer { question, answer } => {
-                self.answer(question, answer)?;
-                Passage {
-                    file: TAUGHT_FILE.into(),
-                    ..Entry::taught(&tidied(question), answer.trim()).passage
-                }
-            }
-        };
-        for (wording, user) in gap.questions.iter().zip(&gap.askers) {
-            self.link(wording, passage.clone(), user)?;
-        }
-        self.apply()
-    }
-
-    pub fn stats(&self, days: u16) -> Result<Stats> {
-        let today = day::today();
-        let first_day = today.saturating_sub((i32::from(days) - 1).days());
-        let since = TimeZone::system().to_timestamp(first_day.into())?;
-        Ok(Stats::of(self.memory().questions(self.desk(), since)?, today))
-    }
-
-    fn store(&self, question: &str, target: Target, writer: Option<&UserId>) -> Result<()> {
-        let question = tidied(question);
-        ensure!(!text::bare(&question).is_empty(), t!("message.empty"));
-        let count = text::char_count(&question);
-        ensure!(
-            count <= MAX_QUESTION_CHARS,
-            t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
-        );
-        self.memory().teach(self.desk(), &Lesson { question, target, writer: writer.cloned() })
-    }
-
-    /// An entry that customers cannot get closes none of their gaps.
-    fn askers_view(&self) -> Result<Snapshot> {
-        self.library()
-            .snapshot(self.agent.workspace.services.settings.viewer(Audience::Customer, None))
-    }
-
-    fn desk(&self) -> &str {
-        &self.agent.workspace.assistant.desk
-    }
-
-    fn library(&self) -> &Arc<Library> {
-        &self.agent.workspace.library
-    }
-
-    fn memory(&self) -> &Memory {
-        &self.agent.workspace.services.memory
+    pub(super) fn edit(&self, edits: &[Edit]) -> Result<Vec<Edit>> {
+        self.workspace.services.memory.edit(&self.workspace.assistant.desk, edits)
     }
 }
 
-fn typed(answer: &str) -> Result<Target> {
+impl Instruction {
+    fn summary(&self) -> String {
+        let short = |words: &str| text::excerpt(words, TOLD_CHARS);
+        match self {
+            Self::Link(gap, passage) => {
+                t!(
+                    "learned.answer",
+                    question = short(&gap.wordings()[0]),
+                    answer = passage.caption()
+                )
+            }
+            Self::Answer(_, new) | Self::Approve(_, new) | Self::Rewrite(_, new) => {
+                t!("learned.answer", question = short(&new.question), answer = short(&new.answer))
+            }
+            Self::Dismiss(gap) => t!("learned.dismissed", question = short(&gap.wordings()[0])),
+            Self::Restore(gap) => t!("learned.restored", question = short(&gap.wordings()[0])),
+            Self::Reject(draft) => t!("learned.rejected", question = short(&draft.question)),
+            Self::Forget(question) => t!("learned.forgotten", question = short(question)),
+            Self::Correct(correction) => correction.describe(),
+            Self::Withdraw(correction) => {
+                t!("learned.withdrawn", correction = correction.describe())
+            }
+        }
+    }
+}
+
+impl Typed {
+    fn edit(&self) -> Result<Edit> {
+        typed(&self.question, &self.answer)
+    }
+
+    fn passage(&self) -> Passage {
+        let entry = Entry::taught(&tidied(&self.question), text::printable(&self.answer).trim());
+        Passage { file: TAUGHT_FILE.into(), ..entry.passage }
+    }
+}
+
+pub(super) fn typed(question: &str, answer: &str) -> Result<Edit> {
     turn::check_message(answer)?;
-    Ok(Target::Answer(text::printable(answer).trim().to_owned()))
+    lesson(question, Target::Answer(text::printable(answer).trim().to_owned()), None)
+}
+
+pub(super) fn links(gap: &Group, passage: &Passage) -> Result<Vec<Edit>> {
+    let target = Target::Entry(Anchor { passage: passage.clone(), phrase: None });
+    // A taught answer must not be replaced by a pointer to itself.
+    (gap.questions.iter().zip(&gap.askers))
+        .filter(|(wording, _)| !is_answer_to(passage, wording))
+        .map(|(wording, asker)| lesson(wording, target.clone(), asker.clone()))
+        .collect()
+}
+
+fn is_answer_to(passage: &Passage, question: &str) -> bool {
+    passage.file == TAUGHT_FILE && text::identity(passage.title()) == text::identity(question)
+}
+
+fn lesson(question: &str, target: Target, writer: Option<UserId>) -> Result<Edit> {
+    let question = tidied(question);
+    ensure!(!text::bare(&question).is_empty(), t!("message.empty"));
+    let count = text::char_count(&question);
+    ensure!(
+        count <= MAX_QUESTION_CHARS,
+        t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
+    );
+    Ok(Edit::Teach(Lesson::new(question, target, writer)))
 }
 
 fn tidied(question: &str) -> String {

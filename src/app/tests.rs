@@ -12,6 +12,7 @@ mod memory;
 mod parts;
 mod react;
 mod study;
+mod upkeep;
 
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;

@@ -94,6 +94,23 @@ pub enum EngineCommand {
         after_help = "Examples:\n  zhisao teach 周末开门吗 --answer 周六开门，周日休息。\n  zhisao teach 书弄丢了 --source 遗失赔偿"
     )]
     Teach(Teach),
+    /// Make drafts of solved tickets or chats; they answer nothing until approved under /gaps
+    Import {
+        /// A table with a column of questions and one of answers, or a chat log
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List past questions whose answer has changed, and entries that contradict each other
+    Audit {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// Take all that it lists as right, so that it is not listed again
+        #[arg(long)]
+        accept: bool,
+    },
     /// Have a chat model write how customers ask for each entry; the desk then needs no key
     #[command(
         after_help = "Examples:\n  zhisao --docs ./manuals prepare\n  zhisao --docs ./manuals prepare --export wordings.jsonl"
@@ -177,10 +194,10 @@ pub struct Search {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("what").required(true).args(["answer", "source", "jsonl", "list", "forget", "export"]))]
+#[command(group = ArgGroup::new("what").required(true).args(["answer", "source", "jsonl", "list", "forget", "export", "import"]))]
 pub struct Teach {
     /// As a customer would ask it. Teaching it again replaces what it had.
-    #[arg(conflicts_with_all = ["jsonl", "list", "forget", "export"])]
+    #[arg(conflicts_with_all = ["jsonl", "list", "forget", "export", "import"])]
     pub question: Option<String>,
     /// The answer to give
     #[arg(long, value_name = "TEXT", requires = "question", allow_hyphen_values = true)]
@@ -200,6 +217,9 @@ pub struct Teach {
     /// Write what has been taught as an FAQ sheet
     #[arg(long, value_name = "FILE.csv")]
     pub export: Option<PathBuf>,
+    /// Merge such a sheet from a colleague; your own lessons stand
+    #[arg(long, value_name = "FILE.csv")]
+    pub import: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -98,6 +98,10 @@ fn stream(context: &Context, mut conversation: Conversation, message: &str) -> R
     if !cited.is_empty() {
         console::line(&cited)?;
     }
+    if let Some((learned, question)) = conversation.take_learned().zip(turn.decision.topic.as_ref())
+    {
+        console::tell(&t!("learned.at_prompt", summary = learned.summary, question = question));
+    }
     if turn.check == Some(Check::Passed) {
         console::tell(&t!("check.passed"));
     }

@@ -3,6 +3,7 @@
 mod allocator;
 mod arguments;
 mod ask;
+mod audit;
 mod console;
 mod context;
 mod desks;
@@ -101,7 +102,11 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
     // These two are what the notices ask for.
     if !matches!(command, EngineCommand::Restore { .. } | EngineCommand::Desks { chosen: Some(_) })
     {
-        context.app.notices().iter().for_each(|notice| console::tell(notice));
+        context
+            .app
+            .notices_about(&context.app.settings.assistant)
+            .iter()
+            .for_each(|notice| console::tell(notice));
     }
     match command {
         EngineCommand::Ask(options) => ask::run(context, &options),
@@ -113,6 +118,8 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Profile(options) => users::correct_profile(context, &options),
         EngineCommand::Erase { yes } => users::erase(context, yes),
         EngineCommand::Gaps { json } => review::gaps(context, json),
+        EngineCommand::Import { file, json } => review::import(context, &file, json),
+        EngineCommand::Audit { json, accept } => audit::run(context, json, accept),
         EngineCommand::Teach(options) => teach::run(context, options),
         EngineCommand::Prepare(options) => prepare::run(context, options),
         EngineCommand::Stats { days, json } => review::stats(context, days, json),

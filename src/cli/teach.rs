@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::arguments::Teach;
 use super::context::{Context, Status};
 use super::{console, lines};
-use crate::app::{Lesson, Target, Teacher};
+use crate::app::{Lesson, Merged, Target, Teacher};
 use crate::{files, text};
 
 #[derive(Deserialize)]
@@ -32,8 +32,14 @@ pub fn run(context: &Context, options: Teach) -> Result<Status> {
             t!("teach.needs_csv")
         );
         context.check_output(&path)?;
-        files::replace(&path, &teacher.sheet()?)?;
+        files::replace(&path, &desk.lesson_sheet().export()?)?;
         console::line(&t!("export.saved", path = path.display()))?;
+    } else if let Some(path) = options.import {
+        let Merged { added_count, known_count, unplaced } = desk.lesson_sheet().import(&path)?;
+        unplaced
+            .iter()
+            .for_each(|question| console::tell(&t!("teach.unplaced", question = question)));
+        console::line(&t!("teach.merged", added = added_count, known = known_count))?;
     } else if let Some(question) = options.forget {
         ensure!(teacher.forget(&question)?, t!("teach.not_taught", question = question));
         console::line(&t!("teach.forgotten"))?;

@@ -5,14 +5,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use jiff::civil::Date;
 
 use super::library::Library;
 use super::snapshot::Snapshot;
 use super::store::meta;
 use crate::files;
-use crate::knowledge::{self, Contents, Entry, FileFindings, Format, Shape};
-use crate::passage::Passage;
-use crate::text::{self, day, locale};
+use crate::knowledge::catalog::{Catalog, ScopeId};
+use crate::knowledge::{self, Contents, Entry, FileFindings, Format, Reader, Shape, Skipped};
+use crate::passage::{Passage, TAUGHT_FILE};
+use crate::text::locale::{self, Localized};
+use crate::text::{self, day};
 
 const ENTRIES_EACH_WAY: u32 = 12;
 
@@ -24,12 +27,17 @@ pub struct Surroundings {
 }
 
 /// An entry that is in force, with the names of the scopes that it holds for.
+#[derive(Clone, Debug)]
 pub struct InForce {
     pub entry: Entry,
     pub scopes: Vec<String>,
 }
 
 impl Library {
+    pub fn reader(&self) -> Result<Reader> {
+        self.corpus.reader(&self.inferences(&self.corrected()?)?)
+    }
+
     /// Reads one file afresh. `named` starts from the working directory, or else from the corpus.
     pub fn read_file(&self, named: &Path) -> Result<Contents> {
         let corpus = &self.corpus.path;
@@ -42,7 +50,7 @@ impl Library {
             if path.starts_with(corpus) { corpus } else { files::folder_of(&path) },
             &path,
         );
-        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        let reader = self.reader()?;
         reader.method(&name).with_context(|| t!("document.unsupported"))?;
         let mut contents = reader.read(
             &name,
@@ -55,7 +63,7 @@ impl Library {
 
     /// The first public files, each with its opening heading or else its name. It needs no index.
     pub fn titles(&self, count: usize) -> Result<Vec<(String, String)>> {
-        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        let reader = self.reader()?;
         let (found, _) = self.corpus.scan(&reader)?;
         let titled = found
             .into_iter()
@@ -88,7 +96,7 @@ impl Library {
 
     /// How many files are passed over in silence, for each reason.
     pub fn left_out(&self) -> Result<BTreeMap<String, usize>> {
-        let reader = self.corpus.reader(&self.assistant.corrections)?;
+        let reader = self.reader()?;
         let (found, skipped) = self.corpus.scan(&reader)?;
         let named: HashSet<&str> = found
             .iter()
@@ -109,6 +117,24 @@ impl Library {
             .meta(meta::CHANGED_AT)?
             .map(|written| written.parse())
             .transpose()?)
+    }
+
+    /// Differs whenever a document has changed, and not for a lesson. `None` before the first sync.
+    pub fn documents_mark(&self) -> Result<Option<blake3::Hash>> {
+        let mut files = self.index.store()?.files()?;
+        files.retain(|(name, _)| name != TAUGHT_FILE);
+        Ok((!files.is_empty()).then(|| blake3::hash(format!("{files:?}").as_bytes())))
+    }
+
+    /// The files that could not be read, in whole or part.
+    pub fn skipped(&self) -> Result<Vec<Skipped>> {
+        let (_, unread) = self.corpus.scan(&self.reader()?)?;
+        Ok(unread.into_iter().chain(self.index.store()?.problems()?).collect())
+    }
+
+    /// By file, how many entries it gave.
+    pub fn entry_counts(&self) -> Result<Vec<(String, u32)>> {
+        self.index.store()?.entry_counts()
     }
 
     /// What was made of each file.
@@ -182,12 +208,29 @@ impl Snapshot {
         }
         let superseded: BTreeSet<&str> = catalog.superseded(today, None).into_iter().collect();
         lines.extend(superseded.into_iter().map(|file| t!("inferred.superseded", file = file)));
-        lines.extend(
-            self.public()
-                .catalog()
-                .contact(&[], today)
-                .map(|contact| t!("inferred.contact", contact = contact)),
-        );
+        lines.extend(self.contact(&[]).map(|contact| t!("inferred.contact", contact = contact)));
         Ok(lines)
+    }
+
+    /// The way to a person for a customer within these scopes.
+    pub fn contact(&self, scope: &[String]) -> Option<String> {
+        self.contact_by(Catalog::contact, scope)
+    }
+
+    pub fn emergency_contact(&self, scope: &[String]) -> Option<String> {
+        self.contact_by(Catalog::emergency_contact, scope)
+    }
+
+    /// What the desk has said wins over what is inferred.
+    fn contact_by(
+        &self,
+        infer: for<'a> fn(&'a Catalog, &[ScopeId], Date) -> Option<&'a str>,
+        scope: &[String],
+    ) -> Option<String> {
+        let public = self.public();
+        let (catalog, scopes) = (public.catalog(), public.read_scope("", scope).scopes);
+        let configured = self.library.assistant.contact.as_ref().map(Localized::get);
+        let own = catalog.corrected_contact.as_ref().or(configured).map(String::as_str);
+        own.or_else(|| infer(&catalog, &scopes, day::today())).map(str::to_owned)
     }
 }

@@ -85,6 +85,8 @@ pub mod meta {
     pub const ASSISTANT: &str = "assistant";
     pub const DESK: &str = "desk";
     pub const LESSONS: &str = "lessons";
+    /// As JSON, the corrections from the users' database that it was published with.
+    pub const CORRECTIONS: &str = "corrections";
     /// When the passages last changed.
     pub const CHANGED_AT: &str = "changed_at";
     /// The current vector index, and the model that its vectors came from.
@@ -428,6 +430,12 @@ impl Store {
             "SELECT name, findings FROM files JOIN documents ON document = hash ORDER BY name";
         let rows: Vec<(String, String)> = self.all(sql, [], |row| row.try_into())?;
         rows.into_iter().map(|(file, json)| Ok((file, serde_json::from_str(&json)?))).collect()
+    }
+
+    /// By file, how many entries it gave.
+    pub fn entry_counts(&self) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT name, (SELECT count(*) FROM passages WHERE passages.document = files.document) FROM files ORDER BY name";
+        self.all(sql, [], |row| row.try_into())
     }
 
     /// Files that were read without trouble and gave no entry.

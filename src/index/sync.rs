@@ -18,7 +18,7 @@ use crate::knowledge::{FoundFile, Skipped, catalog};
 use crate::memory::{Fingerprint, Lesson, Prepared, SAMPLED_ENTRIES};
 use crate::models::{self, Embedder};
 use crate::progress::{OnProgress, Progress};
-use crate::settings::Inferences;
+use crate::settings::{Correction, Inferences};
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
 const RULES_VERSION: u32 = 5;
@@ -92,7 +92,10 @@ impl Library {
         let Some(_lock) = self.index.lock_unless(WRITER_LOCK, is_searchable, progress)? else {
             return Ok(None);
         };
-        let (store, corrections) = (self.index.store()?, self.corpus.corrections()?);
+        // Search goes on with the lessons that it has; whatever opens the users' database will say what is wrong.
+        let learned = self.read_lessons().ok();
+        let (store, corrected) = (self.index.store()?, self.corrected()?);
+        let corrections = self.inferences(&corrected)?;
         let reader = self.corpus.reader(&corrections)?;
         let (found, mut skipped) = self.corpus.scan(&reader)?;
         let (recipe, old_recipe) =
@@ -105,8 +108,6 @@ impl Library {
 
         let changes = Stager { store: &store, reader: &reader, recipe: &recipe, is_same_recipe }
             .stage(&found, progress)?;
-        // Search goes on with the lessons that it has; whatever opens the users' database will say what is wrong.
-        let learned = self.read_lessons().ok();
         let answers = learned
             .as_ref()
             .map(|learned| lessons::stage_answers(&store, &reader, &learned.lessons))
@@ -120,6 +121,7 @@ impl Library {
                 .try_for_each(|answers| lessons::name_answers(&store, answers.as_ref()))?;
             store.remove_unnamed_documents()?;
             store.set_meta(meta::RECIPE, &recipe)?;
+            store.set_meta(meta::CORRECTIONS, &serde_json::to_string(&corrected)?)?;
             let fingerprint = self.recognise(&store, &found)?;
             if self.publish_text(&store, learned.as_ref(), &corrections)?
                 && let Some(embedder) = embedder
@@ -232,6 +234,27 @@ impl Library {
         let Some(memory) = self.memory()? else { return Ok(Learned::default()) };
         let desk = &self.assistant.desk;
         Ok(Learned { revision: memory.lessons_revision(desk)?, lessons: memory.lessons(desk)? })
+    }
+
+    /// What staff corrected in the interface. While the users' database cannot be read, the last
+    /// corrections hold, so that nothing which they withheld is published.
+    pub fn corrected(&self) -> Result<Vec<Correction>> {
+        let read =
+            || self.memory()?.map(|memory| memory.corrections(&self.assistant.desk)).transpose();
+        match read() {
+            Ok(corrected) => Ok(corrected.unwrap_or_default()),
+            Err(_) => {
+                let last = self.index.store()?.meta(meta::CORRECTIONS)?;
+                Ok(serde_json::from_str(last.as_deref().unwrap_or("[]"))?)
+            }
+        }
+    }
+
+    /// Those laid over the corrections in the desk's own file.
+    pub(super) fn inferences(&self, corrected: &[Correction]) -> Result<Inferences> {
+        let mut inferences = self.corpus.corrections()?;
+        corrected.iter().for_each(|correction| inferences.correct(correction.clone()));
+        Ok(inferences)
     }
 
     /// The wordings that come with the assistant, and in their place any that the desk prepared.

@@ -17,6 +17,7 @@ mod reader;
 mod scan;
 mod split;
 mod tables;
+pub mod tickets;
 mod typed;
 
 pub use columns::Columns;

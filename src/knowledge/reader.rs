@@ -24,7 +24,7 @@ pub const MAX_FILE_MEGABYTES: u64 = 200;
 pub struct Reader {
     sizes: Sizes,
     columns: Columns,
-    audience: audience::Words,
+    pub(super) audience: audience::Words,
     pub paths: Paths,
     converters: IndexMap<String, Vec<String>>,
     converter_time: Duration,
@@ -98,6 +98,11 @@ impl Reader {
         entry
     }
 
+    pub(super) fn without_remarks(&self, text: &str) -> String {
+        remarks::separate(text, &self.audience)
+            .map_or(text.to_owned(), |separated| separated.public)
+    }
+
     /// Whether the file's path alone keeps it for staff.
     pub fn withholds(&self, name: &str) -> bool {
         matches!(self.paths.placement(name, &self.audience), Placement::Withheld(_))
@@ -121,7 +126,12 @@ impl Reader {
         Ok(Contents { entries, findings, problem: warning })
     }
 
-    fn document(&self, path: &Path, format: Option<Format>, bytes: Vec<u8>) -> Result<Document> {
+    pub(super) fn document(
+        &self,
+        path: &Path,
+        format: Option<Format>,
+        bytes: Vec<u8>,
+    ) -> Result<Document> {
         let converter = self.converter(path);
         // A PDF's own text is better than OCR, so its converter is for scans only.
         let built_in = format.filter(|format| converter.is_none() || *format == Format::Pdf);

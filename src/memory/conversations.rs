@@ -11,13 +11,13 @@ use crate::audience::Audience;
 use crate::turn::Turn;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize, JsonSchema)]
-pub struct ConversationId(i64);
+pub struct ConversationId(pub(super) i64);
 
 /// After a restore, a row's number may be another turn's. Its time tells them apart.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct TurnId {
-    row: i64,
-    saved_at: Timestamp,
+    pub(super) row: i64,
+    pub saved_at: Timestamp,
 }
 
 #[derive(Clone, Debug, PartialEq)]

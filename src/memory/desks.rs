@@ -130,6 +130,20 @@ impl Memory {
         Ok(())
     }
 
+    /// `name` is what an assistant or a folder is opened by.
+    pub fn note_chosen(&self, name: &str) -> Result<()> {
+        let sql = "REPLACE INTO chosen_desks VALUES (?)";
+        self.connection().execute(sql, [name])?;
+        Ok(())
+    }
+
+    /// The latest first.
+    pub fn chosen_desks(&self) -> Result<Vec<String>> {
+        let connection = self.connection();
+        let mut select = connection.prepare("SELECT name FROM chosen_desks ORDER BY rowid DESC")?;
+        Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
     /// How many conversations and lessons a desk has.
     pub fn holdings(&self, name: &str) -> Result<(u32, u32)> {
         let sql = "SELECT (SELECT count(*) FROM conversations WHERE assistant = ?1), (SELECT count(*) FROM lessons WHERE assistant = ?1)";

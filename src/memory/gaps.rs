@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use jiff::Timestamp;
+use rusqlite::Connection;
 
 use super::database::Memory;
 use crate::passage::{Confidence, Passage};
@@ -18,9 +19,12 @@ const MAX_QUESTION_CHARS: usize = 200;
 pub struct Gap {
     /// As it was searched, so that a follow-up makes sense alone.
     pub question: String,
+    /// As it was typed.
+    pub message: String,
     pub user: UserId,
     pub asked_at: Timestamp,
     pub kind: GapKind,
+    pub is_dismissed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,11 +37,11 @@ pub enum GapKind {
 }
 
 impl Memory {
-    /// From all users of one assistant, latest first, without those dismissed or since taught.
+    /// From all users of one assistant, latest first, without those since taught.
     pub fn gaps(&self, assistant: &str) -> Result<Vec<Gap>> {
         let sql = "
             SELECT coalesce(record ->> '$.decision.topic', record ->> 'question'), user, created_at, disliked,
-                   record -> '$.decision.reason', record -> '$.sources[0]'
+                   record -> '$.decision.reason', record -> '$.sources[0]', record ->> 'question'
             FROM turns JOIN conversations ON conversation = conversations.id
             WHERE assistant = ? AND json_valid(record) AND json_type(record, '$.decision.reason') = 'text'
                 AND (disliked OR record ->> '$.decision.reason' = 'picked' OR record ->> '$.decision.verdict.kind' IN ('offer', 'decline'))
@@ -56,13 +60,14 @@ impl Memory {
             .collect::<Result<_, _>>()?;
         let mut gaps = Vec::new();
         for row in connection.prepare(sql)?.query_map([assistant], |row| row.try_into())? {
-            let (question, user, asked_at, is_disliked, reason, source): (
+            let (question, user, asked_at, is_disliked, reason, source, message): (
                 String,
                 String,
                 String,
                 bool,
                 String,
                 Option<String>,
+                String,
             ) = row?;
             let question = start_of(&question);
             let (key, asked_at) = (text::identity(&question), asked_at.parse()?);
@@ -72,24 +77,32 @@ impl Memory {
             });
             let reason: Reason = serde_json::from_str(&reason)?;
             let kind = match source.filter(|_| reason == Reason::Picked) {
-                _ if is_taught || dismissed.contains(&hash_of(&key)) => continue,
+                _ if is_taught => continue,
                 _ if is_disliked => GapKind::Disliked,
                 Some(source) => GapKind::Picked(serde_json::from_str(&source)?),
                 None if reason.confidence() == Some(Confidence::None) => GapKind::NotCovered,
                 None => GapKind::Uncertain,
             };
-            gaps.push(Gap { question, user: user.parse()?, asked_at, kind });
+            let (message, user) = (start_of(&message), user.parse()?);
+            let is_dismissed = dismissed.contains(&hash_of(&key));
+            gaps.push(Gap { question, message, user, asked_at, kind, is_dismissed });
         }
         Ok(gaps)
     }
+}
 
-    pub fn dismiss(&self, assistant: &str, question: &str) -> Result<()> {
-        self.connection().execute(
-            "REPLACE INTO dismissed VALUES (?, ?)",
-            [assistant, &hash_of(&text::identity(question))],
-        )?;
-        Ok(())
-    }
+/// Returns whether that changed anything.
+pub(super) fn set_dismissed(
+    connection: &Connection,
+    assistant: &str,
+    question: &str,
+    is_dismissed: bool,
+) -> Result<bool> {
+    let sql = match is_dismissed {
+        true => "INSERT OR IGNORE INTO dismissed VALUES (?, ?)",
+        false => "DELETE FROM dismissed WHERE assistant = ? AND hash = ?",
+    };
+    Ok(connection.execute(sql, [assistant, &hash_of(&text::identity(question))])? > 0)
 }
 
 fn hash_of(key: &str) -> String {

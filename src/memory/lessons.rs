@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use rusqlite::params;
+use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::database::Memory;
@@ -16,6 +16,7 @@ pub struct Lesson {
     pub target: Target,
     /// The user whose own words the question is. It then only helps search, and goes when they are erased.
     pub writer: Option<UserId>,
+    pub taught_at: Timestamp,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -32,51 +33,60 @@ pub struct Anchor {
     pub phrase: Option<String>,
 }
 
+impl Lesson {
+    pub fn new(question: String, target: Target, writer: Option<UserId>) -> Self {
+        Self { question, target, writer, taught_at: Timestamp::now() }
+    }
+}
+
 impl Memory {
-    /// Replaces any lesson for the same question.
-    pub fn teach(&self, assistant: &str, lesson: &Lesson) -> Result<()> {
-        let sql = "REPLACE INTO lessons (assistant, key, question, target, user, created_at) VALUES (?, ?, ?, ?, ?, ?)";
-        let (key, target) =
-            (text::identity(&lesson.question), serde_json::to_string(&lesson.target)?);
-        let values = params![
-            assistant,
-            key,
-            lesson.question,
-            target,
-            lesson.writer.as_ref().map(UserId::as_str),
-            Timestamp::now().to_string()
-        ];
-        self.for_saving()?.execute(sql, values)?;
-        Ok(())
-    }
-
-    /// Returns whether there was such a lesson.
-    pub fn forget(&self, assistant: &str, question: &str) -> Result<bool> {
-        let sql = "DELETE FROM lessons WHERE assistant = ? AND (key = ? OR question = ?)";
-        Ok(self.connection().execute(sql, [assistant, &text::identity(question), question])? > 0)
-    }
-
     /// Oldest first.
     pub fn lessons(&self, assistant: &str) -> Result<Vec<Lesson>> {
-        let connection = self.connection();
-        let mut select = connection.prepare(
-            "SELECT question, target, user FROM lessons WHERE assistant = ? ORDER BY id",
-        )?;
-        let rows = select.query_and_then([assistant], |row| {
-            Ok(Lesson {
-                question: row.get(0)?,
-                target: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
-                writer: row.get_ref(2)?.as_str_or_null()?.map(str::parse).transpose()?,
-            })
-        })?;
-        rows.collect()
+        let sql = "SELECT question, target, user, created_at FROM lessons WHERE assistant = ? ORDER BY id";
+        self.connection().prepare(sql)?.query_and_then([assistant], lesson_in)?.collect()
     }
 
-    /// Changes whenever a lesson or a prepared wording does, and is cheap to ask for.
+    /// Changes whenever a lesson, a prepared wording or a correction does, and is cheap to ask for.
     pub fn lessons_revision(&self, assistant: &str) -> Result<String> {
         let sql = "SELECT iif(count(*), format('%d %d %s', count(*), total(id), max(created_at)), '')
             || (SELECT iif(count(*), format(' %d %d', count(*), total(id)), '') FROM prepared WHERE assistant = ?1)
+            || (SELECT coalesce(group_concat(correction), '') FROM corrections WHERE assistant = ?1)
             FROM lessons WHERE assistant = ?1";
         Ok(self.connection().query_row(sql, [assistant], |row| row.get(0))?)
     }
+}
+
+pub(super) fn insert(connection: &Connection, assistant: &str, lesson: &Lesson) -> Result<()> {
+    let sql = "INSERT INTO lessons (assistant, key, question, target, user, created_at) VALUES (?, ?, ?, ?, ?, ?)";
+    let values = params![
+        assistant,
+        text::identity(&lesson.question),
+        lesson.question,
+        serde_json::to_string(&lesson.target)?,
+        lesson.writer.as_ref().map(UserId::as_str),
+        lesson.taught_at.to_string()
+    ];
+    connection.prepare_cached(sql)?.execute(values)?;
+    Ok(())
+}
+
+/// Returns the lesson that there was for this question.
+pub(super) fn remove(
+    connection: &Connection,
+    assistant: &str,
+    question: &str,
+) -> Result<Option<Lesson>> {
+    // A migrated lesson may have a key of its own.
+    let sql = "DELETE FROM lessons WHERE assistant = ? AND (key = ? OR question = ?) RETURNING question, target, user, created_at";
+    let (mut delete, key) = (connection.prepare_cached(sql)?, text::identity(question));
+    delete.query_and_then([assistant, &key, question], lesson_in)?.next().transpose()
+}
+
+fn lesson_in(row: &Row) -> Result<Lesson> {
+    Ok(Lesson {
+        question: row.get(0)?,
+        target: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
+        writer: row.get_ref(2)?.as_str_or_null()?.map(str::parse).transpose()?,
+        taught_at: row.get_ref(3)?.as_str()?.parse()?,
+    })
 }

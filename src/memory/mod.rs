@@ -2,11 +2,16 @@
 //!
 //! Each turn is committed when it ends, and several copies of the application may share the file.
 
+mod audits;
 mod backup;
 mod conversations;
 mod copies;
+mod corrections;
+mod customers;
 mod database;
 mod desks;
+mod drafts;
+mod edits;
 mod erase;
 mod gaps;
 mod lessons;
@@ -15,9 +20,13 @@ mod migrations;
 mod prepared;
 mod questions;
 
+pub use audits::PastTurn;
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};
+pub use customers::Customer;
 pub use database::{Memory, Owner};
 pub use desks::{Fingerprint, SAMPLED_ENTRIES, StoredDesk};
+pub use drafts::Draft;
+pub use edits::Edit;
 pub use gaps::{Gap, GapKind};
 pub use lessons::{Anchor, Lesson, Target};
 pub use prepared::Prepared;

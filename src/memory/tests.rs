@@ -98,6 +98,7 @@ fn gaps_are_the_unsure_and_the_disliked() {
             .gaps("support")
             .unwrap()
             .into_iter()
+            .filter(|gap| !gap.is_dismissed)
             .map(|gap| (gap.question, gap.kind))
             .collect::<Vec<_>>()
     };
@@ -109,14 +110,15 @@ fn gaps_are_the_unsure_and_the_disliked() {
             ("乙".into(), GapKind::NotCovered)
         ]
     );
-    memory.dismiss("support", "丙？").unwrap();
-    memory
-        .teach(
-            "support",
-            &Lesson { question: "丁".into(), target: Target::Answer("戊".into()), writer: None },
-        )
-        .unwrap();
+    let (before, target) = (listed(), Target::Answer("戊".into()));
+    let edits = [
+        Edit::Dismiss { question: "丙？".into(), is_dismissed: true },
+        Edit::Teach(Lesson::new("丁".into(), target, None)),
+    ];
+    let undoing = memory.edit("support", &edits).unwrap();
     assert_eq!(listed(), [("乙".into(), GapKind::NotCovered)]);
+    memory.edit("support", &undoing).unwrap();
+    assert_eq!(listed(), before);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::net::Key;
 use crate::{files, text};
@@ -122,4 +122,17 @@ impl Environment {
         }
         self.get(url_name)
     }
+}
+
+pub(super) fn save_key(file: &Path, variable: &str, key: &Key) -> Result<()> {
+    let old = if file.exists() { files::read_text(file)? } else { String::new() };
+    let sets_it = |line: &&str| {
+        let name = line.split('=').next().unwrap_or_default();
+        name.split_whitespace().next_back() == Some(variable) && !line.trim_start().starts_with('#')
+    };
+    let kept: String =
+        old.lines().filter(|line| !sets_it(line)).flat_map(|line| [line, "\n"]).collect();
+    // A key is printable ASCII, which single quotes keep as it is.
+    ensure!(!key.reveal().contains('\''), t!("provider.bad_key", name = variable));
+    files::replace_privately(file, format!("{kept}{variable}='{}'\n", key.reveal()).as_bytes())
 }

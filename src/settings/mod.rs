@@ -22,7 +22,7 @@ pub use environment::Environment;
 use environment::Origin;
 pub use flags::Flags;
 pub use general::{General, MemorySettings, ThemeName};
-pub use inferences::{ColumnRole, Inferences};
+pub use inferences::{ColumnRole, Correction, Inferences};
 pub use providers::{ChatModel, HostedModel, Providers};
 pub use remote::{Binding, RemoteServer};
 use reqwest::Url;
@@ -53,6 +53,8 @@ pub struct Settings {
     audience: Option<Audience>,
     /// The assistant to start with.
     pub assistant: Assistant,
+    /// Whether a flag or a setting says what to open, so that the interface need not ask.
+    pub names_desk: bool,
     /// From `--records`, which overrides every assistant's own.
     pub records: Option<PathBuf>,
     pub hub: Url,
@@ -131,7 +133,14 @@ impl Settings {
         }
 
         let records = flags.records.as_ref().map(path::absolute).transpose()?;
+        let names_desk =
+            [&flags.docs, &flags.corpus, &flags.records].iter().any(|path| path.is_some())
+                || flags.assistant.is_some()
+                || resources.sets(GENERAL_FILE, "assistant")
+                || resources.sets(&assistant.file, "records")
+                || resources.sets(&assistant.file, "corpus");
         Ok(Self {
+            names_desk,
             user: flags.user.clone().unwrap_or_else(|| general.user.clone()),
             is_user_named: flags.user.is_some(),
             audience: flags.audience,
@@ -158,6 +167,16 @@ impl Settings {
             t!("config.foreign_token", name = variable)
         );
         Ok(key)
+    }
+
+    /// The file in which the user's own keys are kept.
+    pub fn key_file(&self) -> PathBuf {
+        self.resources.root.join(".env")
+    }
+
+    /// Stores a key there, in place of any other for that variable.
+    pub fn save_key(&self, variable: &str, key: &Key) -> Result<()> {
+        environment::save_key(&self.key_file(), variable, key)
     }
 
     /// A message with any key masked: one that is set here, or one that looks like a key.
@@ -208,6 +227,11 @@ impl Settings {
             Some(path) => self.folder_assistant(path.as_ref()),
             None => read_assistant(&self.resources, name),
         }
+    }
+
+    /// The name by which a folder's assistant is opened.
+    pub fn folder_name(folder: &Path) -> String {
+        format!("{}{}", folder::NAME_PREFIX, folder.display())
     }
 
     pub fn folder_assistant(&self, folder: &Path) -> Result<Assistant> {

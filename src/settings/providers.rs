@@ -1,6 +1,9 @@
 //! `config/providers.yaml`, joined with the keys and addresses from flags and environment.
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
 use reqwest::Url;
 use serde::Deserialize;
@@ -40,6 +43,9 @@ pub struct Preset {
     #[serde(skip)]
     /// A malformed key is an error only for whoever uses this provider.
     key: Option<Result<Key, String>>,
+    /// Whether its address comes from the working directory's `.env`.
+    #[serde(skip)]
+    is_redirected: bool,
 }
 
 /// A provider's embedding or reranking service, and its limits.
@@ -73,6 +79,8 @@ pub struct ChatModel {
 #[derive(Debug)]
 pub struct Providers {
     presets: IndexMap<String, Preset>,
+    /// By provider, the keys that were entered in the interface since the start.
+    entered: Mutex<HashMap<String, Key>>,
     /// The provider to start with.
     pub chosen: String,
 }
@@ -113,6 +121,7 @@ impl Providers {
             let url_name = preset.base_url_variable.as_deref().unwrap_or_default();
             if let Some(url) = environment.url_for_key(url_name, key_name, notices) {
                 preset.base_url = Some(url.to_owned());
+                preset.is_redirected = is_redirected(preset);
             }
             if *name == chosen {
                 // A model named in the config goes with the provider named there.
@@ -128,7 +137,7 @@ impl Providers {
                 preset.base_url = Some(corrected);
             }
         }
-        let providers = Self { presets, chosen };
+        let providers = Self { presets, entered: Mutex::default(), chosen };
         if providers.chosen != BUILTIN {
             providers.preset(&providers.chosen)?;
         }
@@ -145,20 +154,41 @@ impl Providers {
         [BUILTIN].into_iter().chain(self.presets.keys().map(String::as_str))
     }
 
+    /// The providers that take a key, each with the server that it would be sent to.
+    pub fn keyed(&self) -> impl Iterator<Item = (&str, String)> {
+        self.presets.iter().filter_map(|(name, preset)| {
+            let url = http::parse_url(preset.key_variable.as_ref().and(preset.base_url.as_ref())?);
+            Some((name.as_str(), http::origin(&url.ok()?)))
+        })
+    }
+
+    /// Uses this key for a provider from now on, or with `None` the one that was there at the start.
+    /// Returns the key that was entered before.
+    pub fn enter_key(&self, name: &str, key: Option<Key>) -> Result<Option<Key>> {
+        ensure!(!self.preset(name)?.is_redirected, t!("key.redirected", provider = name));
+        Ok(match key {
+            Some(key) => self.entered().insert(name.to_owned(), key),
+            None => self.entered().remove(name),
+        })
+    }
+
+    fn entered(&self) -> MutexGuard<'_, HashMap<String, Key>> {
+        self.entered.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn endpoint(&self, name: &str) -> Result<Endpoint> {
         let preset = self.preset(name)?;
         let written =
             preset.base_url.as_ref().with_context(|| t!("provider.no_url", name = name))?;
         let base_url: Url = http::parse_url(written)?;
-        if let (Some(variable), None, "https") =
-            (&preset.key_variable, &preset.key, base_url.scheme())
-        {
+        let key = self.entered().get(name).cloned().map(Ok).or_else(|| preset.key.clone());
+        if let (Some(variable), None, "https") = (&preset.key_variable, &key, base_url.scheme()) {
             bail!(t!("provider.no_key", name = name, variable = variable));
         }
         Ok(Endpoint {
             provider: name.to_owned(),
             base_url,
-            key: preset.key.clone().transpose().map_err(anyhow::Error::msg)?,
+            key: key.transpose().map_err(anyhow::Error::msg)?,
             key_variable: preset.key_variable.clone().unwrap_or_else(|| GENERIC_KEY.to_owned()),
         })
     }

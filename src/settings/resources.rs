@@ -125,6 +125,12 @@ impl Resources {
         Ok(self.own_text(name)?.is_some_and(|own| Some(own.as_str()) != bundled_text(name)))
     }
 
+    /// Whether the user's own YAML file gives this top-level key a value.
+    pub fn sets(&self, name: &str, key: &str) -> bool {
+        let own = self.own_text(name).ok().flatten().unwrap_or_default();
+        yaml::parse(&own).is_ok_and(|keys: yaml::Value| !keys[key].is_null())
+    }
+
     /// The start of a message about a mistake in the user's copy of a file.
     pub fn invalid(&self, name: &str) -> String {
         t!("config.invalid", path = self.root.join(name).display())

@@ -70,6 +70,11 @@ pub fn translate(key: &str, values: &[(&str, String)]) -> String {
     text::fill(catalog.get(key).map_or(key, String::as_str), values)
 }
 
+/// For reading what a copy that ran in another language wrote.
+pub fn in_every_language(key: &str) -> impl Iterator<Item = &'static String> {
+    [&CHINESE, &ENGLISH].into_iter().filter_map(move |catalog| catalog.get(key))
+}
+
 pub fn has(key: &str) -> bool {
     CHINESE.contains_key(key)
 }

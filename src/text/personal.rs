@@ -1,5 +1,7 @@
 //! The shapes of what identifies a person: numbers, addresses and names. Each takes normalised text.
 
+use std::ops::Range;
+
 use super::{char_count, is_han};
 
 /// The commonest family names, which nine in ten people in China have.
@@ -35,6 +37,36 @@ pub fn has_street_address(text: &str) -> bool {
 
 pub fn has_contact(text: &str) -> bool {
     has_telephone(text) || has_email(text) || has_identity_number(text) || has_street_address(text)
+}
+
+/// Where a text gives a number, a mailbox, an address or a name with its title that may be someone's
+/// own. A toll-free line is no one's.
+pub fn details_in(text: &str) -> Vec<Range<usize>> {
+    let numbers =
+        regex!(r"(?:\+|\()?[A-Za-z]{0,4}[0-9](?:[0-9*]|[) .-]{1,2}[0-9*]{3}){4,}[0-9Xx]?");
+    let is_private = |number: &str| {
+        let digits = number.replace(|c: char| !c.is_ascii_digit() && c != '*', "");
+        digits.len() >= 7
+            && !regex!("^1?[48]00[0-9]{7}$").is_match(&digits)
+            && !regex!(r"^(19|20)[0-9]{2}-(19|20)[0-9]{2}$").is_match(number)
+    };
+    let others = regex!(concat!(
+        r"[A-Za-z0-9._*+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
+        r"|(?:\p{Han}{2,3}[省市区县镇])*\p{Han}{2,4}(?:[路街巷弄道村]\s?[0-9]+\s?号|小区\s?[0-9]+)(?:[0-9A-Za-z-]|号楼|单元|[栋幢室层])*",
+        r"|[0-9]+\s?(?:栋|幢|号楼|单元)\s?[0-9](?:[0-9A-Za-z-]|单元|[室层])*",
+        r"|(?i:(?-u:\b)[0-9]+[a-z]? (?:[a-z]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|close|court|blvd)(?-u:\b))",
+        r"|(?-u:\b)(?:Mrs?|Ms|Miss|Dr|Dear|Hi|Hello)\.?(?: [A-Z][a-z]+){1,2}",
+    ));
+    let titled = regex!(r"\p{Han}{1,3}?(?:先生|女士|小姐|同学|老师|师傅|经理|阿姨)");
+    let from_family_name = |found: regex::Match| {
+        let start = found.as_str().find(|c| FAMILY_NAMES.contains(c))?;
+        Some(found.start() + start..found.end())
+    };
+    (numbers.find_iter(text).filter(|number| is_private(number.as_str())))
+        .chain(others.find_iter(text))
+        .map(|found| found.range())
+        .chain(titled.find_iter(text).filter_map(from_family_name))
+        .collect()
 }
 
 /// Whether the whole text could be a person's name. So could many a product's.

@@ -13,7 +13,15 @@ pub enum Command {
     Retry,
     Edit,
     Dislike,
+    Wrong,
     Gaps,
+    Desks,
+    Understood,
+    Browse,
+    Lessons,
+    Audit,
+    Import,
+    Key,
     Stats,
     Panel,
     Source,
@@ -58,6 +66,10 @@ const fn control(letter: char) -> Option<(KeyModifiers, KeyCode)> {
     Some((KeyModifiers::CONTROL, KeyCode::Char(letter)))
 }
 
+const fn alt(letter: char) -> Option<(KeyModifiers, KeyCode)> {
+    Some((KeyModifiers::ALT, KeyCode::Char(letter)))
+}
+
 const fn function(number: u8) -> Option<(KeyModifiers, KeyCode)> {
     Some((KeyModifiers::NONE, KeyCode::F(number)))
 }
@@ -72,7 +84,15 @@ pub const TABLE: &[Spec] = &[
     spec(Command::Retry, "retry", "", function(5)),
     spec(Command::Edit, "edit", "", Some((KeyModifiers::ALT, KeyCode::Up))),
     spec(Command::Dislike, "dislike", "", function(8)),
+    spec(Command::Wrong, "wrong", "", control('x')),
+    spec(Command::Undo, "undo", "", alt('z')),
     spec(Command::Gaps, "gaps", "", function(10)),
+    spec(Command::Desks, "desks", "[FOLDER]", control('l')),
+    spec(Command::Understood, "understood", "", alt('u')),
+    spec(Command::Browse, "browse", "[TEXT]", control('s')),
+    spec(Command::Lessons, "lessons", "", alt('l')),
+    spec(Command::Audit, "audit", "", alt('a')),
+    spec(Command::Import, "import", "FILE", None),
     spec(Command::Stats, "stats", "", None),
     spec(Command::Panel, "panel", "", control('b')),
     spec(Command::Source, "source", "[N]", control('o')),
@@ -84,14 +104,14 @@ pub const TABLE: &[Spec] = &[
     spec(Command::Code, "code", "[N]", None),
     spec(Command::New, "new", "", function(9)),
     spec(Command::History, "history", "[TEXT]", function(2)),
-    spec(Command::User, "user", "ID", None),
+    spec(Command::User, "user", "[ID]", alt('c')),
     spec(Command::Assistant, "assistant", "[NAME]", None),
     spec(Command::Model, "model", "[PROVIDER] [MODEL]", function(4)),
+    spec(Command::Key, "key", "", None),
     spec(Command::Profile, "profile", "", None),
     spec(Command::City, "city", "[NAME]", None),
     spec(Command::Progress, "progress", "TOPIC", None),
     spec(Command::Quiz, "quiz", "[TOPIC]", None),
-    spec(Command::Undo, "undo", "", None),
     spec(Command::Erase, "erase", "", None),
     spec(Command::Theme, "theme", "", None),
     spec(Command::Quit, "quit", "", control('c')),
@@ -116,7 +136,15 @@ impl Command {
                 | Retry
                 | Edit
                 | Dislike
+                | Wrong
                 | Gaps
+                | Desks
+                | Understood
+                | Browse
+                | Lessons
+                | Audit
+                | Import
+                | Key
                 | Stats
                 | New
                 | History
@@ -148,6 +176,9 @@ impl Spec {
         match self.key {
             Some((KeyModifiers::CONTROL, KeyCode::Char(letter))) => {
                 format!("Ctrl+{}", letter.to_ascii_uppercase())
+            }
+            Some((KeyModifiers::ALT, KeyCode::Char(letter))) => {
+                format!("Alt+{}", letter.to_ascii_uppercase())
             }
             Some((KeyModifiers::ALT, code)) => format!("Alt+{code}"),
             Some((_, code)) => code.to_string(),

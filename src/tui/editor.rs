@@ -29,6 +29,13 @@ impl Editor {
         Self { area: text_area(""), sent: Vec::new(), browsing: None }
     }
 
+    /// For a key, which must not be read off the screen.
+    pub fn masked() -> Self {
+        let mut editor = Self::new();
+        editor.area.set_mask_char('•');
+        editor
+    }
+
     pub fn text(&self) -> String {
         self.area.lines().join("\n")
     }
@@ -168,7 +175,7 @@ impl Editor {
     fn move_or_browse(&mut self, direction: CursorMove) {
         let caret = self.area.cursor();
         self.area.move_cursor(direction);
-        if self.area.cursor() != caret {
+        if self.area.cursor() != caret || self.sent.is_empty() {
             return;
         }
         let (at, draft) = self.browsing.take().unwrap_or_else(|| (self.sent.len(), self.text()));
@@ -200,6 +207,18 @@ impl Editor {
             area.x + (caret.col as u16).saturating_sub(left).min(area.width),
             area.y + (caret.row as u16).saturating_sub(top),
         )
+    }
+}
+
+/// Returns whether the key changed the line.
+pub fn edit_line(line: &mut String, key: KeyEvent) -> bool {
+    match key.code {
+        KeyCode::Char(c) if (key.modifiers - KeyModifiers::SHIFT).is_empty() => {
+            line.push(c);
+            true
+        }
+        KeyCode::Backspace => line.pop().is_some(),
+        _ => false,
     }
 }
 

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use crossterm::event::KeyEvent;
 
-use crate::app::{
-    Confirmation, ConversationId, Gap, Listing, Mastery, Profile, Stats, Surroundings, Task,
-    Verdict, Worker,
-};
+use super::request::{Partial, Request, View};
+use super::row::Row;
+use crate::app::{Confirmation, Listing, Offered, Profile, Stats, Surroundings, Worker};
 use crate::passage::Passage;
 use crate::progress::Progress;
-use crate::settings::Assistant;
+use crate::settings::{Assistant, Settings};
 use crate::turn::{Document, Engine, Event, Turn};
 use crate::user::UserId;
 
@@ -34,15 +33,28 @@ pub enum Update {
         turns: Vec<Turn>,
     },
     Engine(Engine),
+    /// Each with its model, or with why it cannot be used.
+    Providers(Vec<(String, String)>),
     Profile(Profile),
     Turn(Event),
     Progress(Worker, Progress),
     Idle(Worker),
     Conversations(Vec<Listing>),
     Source(Box<Excerpt>),
-    Gaps(Vec<Gap>),
-    /// For the gap with this first wording.
-    Closest(String, Vec<Passage>),
+    /// With whether to offer them now, as at a start that named none.
+    Desks(Vec<Offered>, bool),
+    /// For the board that shows this view and search line.
+    Rows(View, String, Vec<Row>),
+    /// The rest of the rows that lacked this.
+    Rest(Partial, Box<Row>),
+    /// Of the work that a board waits for.
+    Working(Progress),
+    /// A request has changed what the desk knows, in the way that this says.
+    Changed(String),
+    /// The same, where any row of a board may have changed.
+    Relisted(String),
+    /// A board that should open.
+    Open(View),
     Stats(Stats),
     Confirm(Confirmation),
     /// Stays in the transcript.
@@ -50,6 +62,8 @@ pub enum Update {
     Failed(String),
     /// Shows in the status line until the next key.
     Flash(String),
+    /// The same, for a request that had nothing to do.
+    Refused(String),
 }
 
 #[derive(Clone, Debug)]
@@ -82,41 +96,21 @@ pub enum Action {
     Quit,
 }
 
-/// Work on the session, which the backend does in order.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    Run {
-        task: Task,
-        replaces_last: bool,
-    },
-    Dislike,
-    NewConversation,
-    ListConversations {
-        containing: String,
-    },
-    Resume(ConversationId),
-    Delete(ConversationId),
-    SwitchUser(UserId),
-    SwitchAssistant(String),
-    SwitchModel {
-        provider: String,
-        model: Option<String>,
-    },
-    SetCity(String),
-    SetProgress(String, Mastery),
-    UndoProgress,
-    Erase,
-    ListGaps,
-    /// Stores a verdict, and finds the closest entries for the gap that is now in view.
-    WorkOnGaps {
-        settled: Option<Box<(Gap, Verdict)>>,
-        next: Option<Box<Gap>>,
-    },
-    Stats,
-}
-
 impl From<Request> for Action {
     fn from(request: Request) -> Self {
         Self::Request(request)
     }
+}
+
+pub fn engine_of(settings: &Settings, provider: &str) -> anyhow::Result<Engine> {
+    let model = settings.providers.chat_model(provider, None)?;
+    Ok(model.map_or(Engine::Builtin, |model| Engine::Model(model.name)))
+}
+
+/// What [`Update::Providers`] holds.
+pub fn providers(settings: &Settings) -> Vec<(String, String)> {
+    let describe = |name| {
+        engine_of(settings, name).map_or_else(|why| why.to_string(), |engine| engine.label())
+    };
+    settings.providers.names().map(|name| (name.to_owned(), describe(name))).collect()
 }

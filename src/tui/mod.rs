@@ -6,14 +6,17 @@
 
 mod app;
 mod backend;
+mod board;
+mod boards;
 mod burst;
 mod commands;
 mod desktop;
 mod editor;
-mod gaps;
 mod message;
 mod overlay;
 mod render;
+mod request;
+mod row;
 mod terminal;
 mod theme;
 mod transcript;
@@ -27,7 +30,8 @@ use anyhow::{Result, ensure};
 use app::App;
 use backend::Backend;
 use crossterm::event::EventStream;
-use message::{Action, Excerpt, Input, Request, Update};
+use message::{Action, Excerpt, Input, Update};
+use request::Request;
 use terminal::Screen;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, UnboundedSender};
@@ -82,7 +86,7 @@ struct FrontEnd {
     screen: Screen,
     requests: UnboundedSender<(Request, CancellationToken)>,
     updates: UnboundedSender<Update>,
-    /// Stops the turn that was requested last.
+    /// Stops the last request that can be stopped.
     cancel: CancellationToken,
 }
 
@@ -128,8 +132,8 @@ impl FrontEnd {
     fn perform(&mut self, action: Action) -> Result<()> {
         match action {
             Action::Request(request) => {
-                if matches!(request, Request::Run { .. }) {
-                    self.cancel = CancellationToken::new();
+                if request.is_stoppable() {
+                    std::mem::take(&mut self.cancel).cancel();
                 }
                 self.requests.send((request, self.cancel.clone()))?;
             }

@@ -1,17 +1,18 @@
-//! What can open over the conversation: a page to read, or a list to choose from.
+//! What can open over the conversation: a page to read, a list to choose from, or a board.
 
 use serde_json::Value;
 
-use super::gaps::Gaps;
+use super::board::Board;
 use super::message::{Action, Excerpt};
-use crate::app::Profile;
+use super::request::{Request, View};
+use crate::app::{Offered, Profile};
 use crate::turn::ToolCall;
 use crate::user::UserId;
 
 pub enum Overlay {
     Page(Page),
     Picker(Picker),
-    Gaps(Gaps),
+    Board(Box<Board>),
 }
 
 pub struct Page {
@@ -59,6 +60,29 @@ impl Choice {
 }
 
 impl Picker {
+    /// Folders that have been used, the way to a new one, and the assistants.
+    pub fn of_desks(desks: &[Offered], current: &str) -> Self {
+        let choice = |desk: &Offered| Choice {
+            detail: match &desk.folder {
+                _ if desk.is_sample => t!("desks.sample"),
+                _ if desk.name == current => t!("desks.open_now"),
+                Some(folder) => folder.display().to_string(),
+                None => desk.name.clone(),
+            },
+            ..Choice::new(&desk.title, Request::SwitchDesk(desk.name.clone()))
+        };
+        let (recent, rest): (Vec<_>, Vec<_>) =
+            desks.iter().partition(|desk| desk.is_chosen || desk.folder.is_some());
+        let browse = Request::Show(View::Folders(".".into()), String::new());
+        let new = Choice {
+            detail: t!("desks.own_documents"),
+            ..Choice::new(t!("desks.choose_folder"), browse)
+        };
+        let choices =
+            recent.into_iter().map(choice).chain([new]).chain(rest.into_iter().map(choice));
+        Self::new(t!("desks.title"), choices.collect())
+    }
+
     pub fn new(title: String, choices: Vec<Choice>) -> Self {
         Self {
             title,

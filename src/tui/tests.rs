@@ -1,5 +1,7 @@
 //! The app on a simulated screen. Snapshots hold one screen each, at three widths.
 
+mod upkeep;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -21,9 +23,7 @@ const ANSWER: &str = "## 更换周期\n\n**注意：**请先断电。滤网（HE
 fn new_app(assistant: &str) -> App {
     let mut settings = Home::new().settings();
     settings.assistant = settings.assistant_named(assistant).unwrap();
-    let mut app = App::new(&settings, jiff::civil::date(2026, 3, 1));
-    app.key_file = "~/.config/zhisao/.env".into();
-    app
+    App::new(&settings, jiff::civil::date(2026, 3, 1))
 }
 
 fn passage() -> Passage {
@@ -61,6 +61,9 @@ fn answered() -> Turn {
             outcome: Some(outcome),
         }],
         sources: vec![Hit { passage: passage(), score: 1.0, stages }],
+        closest: vec![crate::turn::Closest {
+            title: "滤网多久换？".into(), probability: 0.94
+        }],
         decision: crate::turn::Decision {
             reason: crate::turn::Reason::LikelyMatch,
             ..Default::default()
@@ -354,37 +357,6 @@ fn without_colour_no_cell_has_any() {
             .iter()
             .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
     );
-}
-
-#[test]
-fn each_gap_is_settled_with_one_key_or_one_typed_answer() {
-    use super::message::Request;
-    use crate::app::{Gap, Verdict};
-
-    let gap = |question: &str| {
-        let mut gap = Gap::default();
-        gap.questions.push(question.to_owned());
-        gap
-    };
-    let verdict = |action| match action {
-        Some(Action::Request(Request::WorkOnGaps { settled: Some(settled), .. })) => {
-            (settled.0.questions[0].clone(), settled.1)
-        }
-        other => panic!("{other:?}"),
-    };
-    let mut app = new_app("support");
-    tell(&mut app, Update::Gaps(["甲", "乙", "丙"].map(gap).into()));
-    tell(&mut app, Update::Closest("甲".into(), vec![passage()]));
-    assert!(screen(&mut app, 80, 24).contains("滤网多久换"));
-    assert_eq!(
-        verdict(press(&mut app, KeyCode::Char('1'))),
-        ("甲".into(), Verdict::Link(passage()))
-    );
-    assert_eq!(
-        verdict(send(&mut app, "有的。")),
-        ("乙".into(), Verdict::Answer { question: "乙".into(), answer: "有的。".into() })
-    );
-    assert_eq!(verdict(press(&mut app, KeyCode::Char('0'))), ("丙".into(), Verdict::Dismiss));
 }
 
 #[test]

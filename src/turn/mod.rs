@@ -15,5 +15,7 @@ pub use event::{Event, Listener};
 pub use intent::Intent;
 pub use limits::{MAX_MESSAGE_CHARS, check_length, check_message};
 pub use reason::Reason;
-pub use record::{Chart, Document, Engine, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage};
+pub use record::{
+    Chart, Closest, Document, Engine, Mode, Outcome, ToolCall, ToolOutcome, Turn, Usage,
+};
 pub use reply::Reply;

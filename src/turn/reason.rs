@@ -55,6 +55,33 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// `None` while the turn has reached no decision.
+    pub fn label(self) -> Option<String> {
+        Some(t!(match self {
+            Self::Picked => "reason.picked",
+            Self::Identified => "reason.identified",
+            Self::SameWording => "reason.same_wording",
+            Self::LikelyMatch => "reason.likely_match",
+            Self::NextStep => "reason.next_step",
+            Self::Supported => "reason.supported",
+            Self::Quoted => "reason.quoted",
+            Self::Unsure => "reason.unsure",
+            Self::Ambiguous => "reason.ambiguous",
+            Self::OtherCode => "reason.other_code",
+            Self::OffTopic => "reason.off_topic",
+            Self::NeedsScope => "reason.needs_scope",
+            Self::PartlyAnswered => "reason.partly_answered",
+            Self::NeedsDetail => "reason.needs_detail",
+            Self::NotCovered => "reason.not_covered",
+            Self::UnknownName => "reason.unknown_name",
+            Self::Refused => "reason.refused",
+            Self::SmallTalk => "reason.small_talk",
+            Self::OwnFigures => "reason.own_figures",
+            Self::Skill => "reason.skill",
+            Self::Unfinished => return None,
+        }))
+    }
+
     /// `None` for a reply that does not come from the documents.
     pub fn confidence(self) -> Option<Confidence> {
         use Reason::*;

@@ -27,6 +27,9 @@ pub struct Turn {
     pub tool_calls: Vec<ToolCall>,
     /// What the reply cites and then what it offers; number 1 is the first.
     pub sources: Vec<Hit>,
+    /// The best matches of its question, whether or not the reply uses them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub closest: Vec<Closest>,
     /// The strictest of all that the reply may draw on.
     pub restriction: Option<Restriction>,
     pub decision: Decision,
@@ -115,6 +118,12 @@ pub enum Mode {
     #[default]
     Service,
     Report,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Closest {
+    pub title: String,
+    pub probability: f32,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

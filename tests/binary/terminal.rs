@@ -104,11 +104,7 @@ fn cells(count: u16) -> NonZeroU16 {
 fn a_question_a_report_and_two_exports() {
     let scratch = Scratch::new();
     let mut terminal = Terminal::open(&scratch.command(""));
-    terminal
-        .press("滤网多久更换\r")
-        .expect("120 天")
-        .expect("✓ rag_summarize")
-        .expect("[1] 手册.md:5");
+    terminal.press("滤网多久更换\r").expect("120 天").expect("✓ rag_summarize").expect("› 滤网");
     terminal.press("\x12").expect("✓ fetch_external_data").expect("Ctrl+E 导出为");
     terminal.press("\x05").expect("已保存到");
     terminal
@@ -265,4 +261,19 @@ fn users_assistants_and_conversations_are_switched_in_place() {
         .press("Python 学完了\r")
         .expect("● Python");
     terminal.press("/undo\r").expect("已掌握 → 未开始");
+}
+
+#[test]
+fn a_chosen_folder_opens_at_the_next_start_and_an_edit_to_it_is_told() {
+    let scratch = Scratch::new();
+    scratch.write("泳池/须知.md", "## 单次票多少钱？\n\n单次票30元。");
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal.expect("选择文件夹").press("\r").expect("泳池/").press("泳池").expect("1 份资料");
+    terminal.press("\r").expect("Alt+U").press("单次票多少钱\r").expect("30元");
+    terminal.press("\x03").expect_restored_exit();
+
+    let mut terminal = Terminal::open(&scratch.command(""));
+    terminal.expect("30元");
+    scratch.write("泳池/须知.md", "## 单次票多少钱？\n\n单次票35元。");
+    terminal.expect("1 个回答和以前不同").press("\x1ba").expect("35元");
 }

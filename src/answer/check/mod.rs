@@ -3,6 +3,7 @@
 mod arithmetic;
 mod checker;
 mod clause;
+mod contradiction;
 mod figures;
 mod polarity;
 mod reply;
@@ -11,6 +12,7 @@ mod wording;
 mod words;
 
 pub use checker::{Checked, Checker, Failed, Strictness};
+pub use contradiction::contradict;
 pub use source::{Source, ToolResult};
 pub use words::Words as ClaimWords;
 

@@ -279,7 +279,7 @@ fn a_remark_in_a_typed_answer_stays_with_staff() {
     let seen = format!(
         "{:?} {}",
         seat.ask("能租柜子吗"),
-        String::from_utf8(desk.teacher().sheet().unwrap()).unwrap()
+        String::from_utf8(desk.lesson_sheet().export().unwrap()).unwrap()
     );
     assert!(seen.contains("能租柜子吗,可以租。") && !seen.contains("暗1号"), "{seen}");
 }

@@ -109,7 +109,7 @@ fn only_a_pick_at_the_terminal_teaches_and_erasing_its_user_forgets_it() {
     };
     seat.sit("1001", Audience::Customer);
     let picked = pick(&mut seat);
-    let suggested = teacher_desk.teacher().gaps(&no_notices).unwrap()[0].suggested.len();
+    let suggested = teacher_desk.backlog().gaps(&no_notices).unwrap()[0].suggested.len();
     assert_eq!((lesson_count(), suggested), (0, 1));
 
     seat.sit("1001", Audience::Staff);
@@ -141,7 +141,7 @@ fn an_exported_wording_keeps_its_entrys_scope() {
     let teacher = desk_itself.teacher();
     teacher.source("啥时候打烊", "晚上十点").and_then(|_| teacher.apply()).unwrap();
     assert!(
-        String::from_utf8(teacher.sheet().unwrap())
+        String::from_utf8(desk_itself.lesson_sheet().export().unwrap())
             .unwrap()
             .contains("啥时候打烊,晚上十点关门。,西山店,")
     );
@@ -184,7 +184,7 @@ fn a_pick_leaves_a_typed_answer_as_it_is() {
     let other = teacher.source("包放哪", "免费储物柜").unwrap();
     teacher.answer("能寄存吗？", "前台可以寄存。").unwrap();
     let before = teacher.lessons().unwrap();
-    teacher.learn_pick("能寄存吗", other, user).unwrap();
+    teacher.learn_pick("能寄存吗", other, user.clone()).unwrap();
     assert_eq!(teacher.lessons().unwrap(), before);
 }
 
@@ -193,8 +193,8 @@ fn a_long_gap_stays_dismissed() {
     let mut seat = bookshop(None);
     seat.ask(&"唐朝首都的城墙周长".repeat(30));
     let desk = seat.application.desk().unwrap();
-    let gaps = || desk.teacher().gaps(&no_notices).unwrap();
-    desk.teacher().settle(&gaps()[0], &Verdict::Dismiss).unwrap();
+    let gaps = || desk.backlog().gaps(&no_notices).unwrap();
+    desk.teacher().follow(&Instruction::Dismiss(gaps().remove(0))).unwrap();
     assert_eq!(gaps(), []);
 }
 

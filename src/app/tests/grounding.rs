@@ -76,7 +76,7 @@ fn a_refusal_is_a_decline_and_a_gap() {
         (turn.decision.reason, turn.decision.answer(), turn.sources.len()),
         (Reason::Refused, None, 0)
     );
-    assert_eq!(seat.desk.teacher().gaps(&no_notices).unwrap().len(), 1);
+    assert_eq!(seat.desk.backlog().gaps(&no_notices).unwrap().len(), 1);
 }
 
 fn branches(provider: &Server) -> Seat {

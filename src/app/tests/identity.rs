@@ -19,7 +19,8 @@ fn start(home: &Home, folder: &str) -> Application {
 /// How many lessons the folder's desk has, and how many notices its start gives.
 fn open(home: &Home, folder: &str) -> (usize, usize) {
     let application = start(home, folder);
-    let (notices, desk) = (application.notices(), application.desk().unwrap());
+    let (notices, desk) =
+        (application.notices_about(&application.settings.assistant), application.desk().unwrap());
     desk.teacher().apply().unwrap();
     (desk.teacher().lessons().unwrap().len(), notices.len())
 }

@@ -50,6 +50,8 @@ fn gaps_are_grouped_by_meaning_with_the_most_frequent_first() {
     let questions =
         ["有没有英文说明书", "可以分期付款吗", "能分期付款吗", "支持分期支付吗", "可以分期付款吗"];
     let found = questions.map(|question| crate::memory::Gap {
+        message: String::new(),
+        is_dismissed: false,
         question: question.into(),
         user: "1".parse().unwrap(),
         asked_at: Default::default(),

@@ -10,29 +10,32 @@ use crate::knowledge::ground::Ground;
 use crate::passage::Place;
 use crate::text;
 
-struct Message {
-    speaker: String,
-    place: Place,
-    text: String,
+pub struct Message {
+    pub speaker: String,
+    pub place: Place,
+    pub text: String,
+}
+
+/// The messages that one side sent in a row.
+pub struct Turn<'a> {
+    pub is_agent: bool,
+    pub messages: &'a [Message],
 }
 
 /// Takes a dialogue out of the blocks, and returns its exchanges without names or times. One that is
 /// mixed with headings or tables is left where it is.
 pub fn take_exchanges(blocks: &mut Vec<Block>, words: &Words) -> Vec<Entry> {
     let Some((range, messages)) = dialogue_in(blocks, words) else { return Vec::new() };
-    let is_agent = agent_test(&messages, words);
-    let turns: Vec<&[Message]> =
-        messages.chunk_by(|a, b| a.speaker == b.speaker || is_agent(a) && is_agent(b)).collect();
-    let said = |turn: &[Message], gap| {
-        turn.iter().map(|message| message.text.trim()).collect::<Vec<_>>().join(gap)
+    let turns = turns(&messages, words);
+    let said = |turn: &Turn, gap| {
+        turn.messages.iter().map(|message| message.text.trim()).collect::<Vec<_>>().join(gap)
     };
-    let asked = turns.iter().enumerate().filter(|(_, turn)| !is_agent(&turn[0]));
+    let asked = turns.iter().enumerate().filter(|(_, turn)| !turn.is_agent);
     let exchanges = asked.map(|(at, turn)| {
-        let answer =
-            turns.get(at + 1).filter(|next| is_agent(&next[0])).map(|next| said(next, "\n"));
+        let answer = turns.get(at + 1).filter(|next| next.is_agent).map(|next| said(next, "\n"));
         let mut entry =
             Entry::taught(&text::one_line(&said(turn, " ")), &answer.unwrap_or_default());
-        entry.passage.place = turn[0].place;
+        entry.passage.place = turn.messages[0].place;
         entry.restrict(Ground::ChatLog);
         entry
     });
@@ -43,7 +46,8 @@ pub fn take_exchanges(blocks: &mut Vec<Block>, words: &Words) -> Vec<Entry> {
     entries
 }
 
-fn dialogue_in(blocks: &[Block], words: &Words) -> Option<(Range<usize>, Vec<Message>)> {
+/// The messages of a dialogue, after the blocks that hold them.
+pub fn dialogue_in(blocks: &[Block], words: &Words) -> Option<(Range<usize>, Vec<Message>)> {
     let texts: Vec<String> =
         blocks.iter().map(|block| block.kind.plain_if_prose().unwrap_or_default()).collect();
     let lines: Vec<(usize, Place, &str)> = (texts.iter().enumerate())
@@ -79,9 +83,13 @@ fn dialogue_in(blocks: &[Block], words: &Words) -> Option<(Range<usize>, Vec<Mes
 }
 
 /// Where no name says who serves, it is whoever first replies.
-fn agent_test<'a>(messages: &'a [Message], words: &'a Words) -> impl Fn(&Message) -> bool + 'a {
+pub fn turns<'a>(messages: &'a [Message], words: &Words) -> Vec<Turn<'a>> {
     let is_named = |message: &Message| words.agents.are_in(&message.speaker);
     let replier = messages.iter().find(|other| other.speaker != messages[0].speaker);
     let unnamed = replier.filter(|_| !messages.iter().any(is_named));
-    move |message| is_named(message) || unnamed.is_some_and(|own| own.speaker == message.speaker)
+    let is_agent = |message: &Message| {
+        is_named(message) || unnamed.is_some_and(|own| own.speaker == message.speaker)
+    };
+    let runs = messages.chunk_by(|a, b| a.speaker == b.speaker || is_agent(a) && is_agent(b));
+    runs.map(|messages| Turn { is_agent: is_agent(&messages[0]), messages }).collect()
 }

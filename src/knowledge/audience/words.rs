@@ -25,10 +25,10 @@ pub struct Words {
     pub(super) mark_columns: Phrases,
     pub(super) public_flags: Phrases,
     pub(super) internal_flags: Phrases,
-    pub(super) yes: Phrases,
+    pub yes: Phrases,
     pub(super) no: Phrases,
 
-    pub(super) customers: Phrases,
+    pub customers: Phrases,
     pub(super) own_details: Phrases,
     pub(super) full_names: Phrases,
     pub(super) possible_names: Phrases,
@@ -44,9 +44,9 @@ pub struct Words {
     pub(super) units: Phrases,
     pub(super) team_mailboxes: Phrases,
     pub(super) states: Phrases,
-    pub(super) speakers: Phrases,
-    pub(super) messages: Phrases,
-    pub(super) agents: Phrases,
+    pub speakers: Phrases,
+    pub messages: Phrases,
+    pub agents: Phrases,
     pub(super) roles: Phrases,
     /// Changes whenever a file would be read differently.
     #[serde(skip)]

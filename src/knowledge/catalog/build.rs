@@ -57,7 +57,9 @@ pub fn build(
     let (scopes, spellings) = scopes::unite(groups, words, corrections);
     let families = editions::families(&outlines, words, corrections);
     let titles = outlines.iter().map(|outline| text::bare(outline.name())).collect();
-    let mut catalog = Catalog { scopes, spellings, titles, families, ..Catalog::default() };
+    let corrected_contact = corrections.contact.clone();
+    let mut catalog =
+        Catalog { scopes, spellings, titles, families, corrected_contact, ..Catalog::default() };
     let own_scopes =
         add_documents_as_scopes(&mut catalog, &outlines, each_file, words, corrections)?;
 
@@ -139,7 +141,7 @@ fn add_documents_as_scopes<'a>(
         let kind = catalog.scopes.iter().map(|scope| scope.kind + 1).max().unwrap_or(0);
         for outline in files.into_iter().map(|at| eligible[at]) {
             documents.push((outline.file.as_str(), outline.name(), catalog.scopes.len()));
-            catalog.scopes.push(Scope { name: outline.name().to_owned(), kind });
+            catalog.scopes.push(Scope { name: outline.name().to_owned(), kind, is_document: true });
         }
     }
     if !documents.is_empty() {

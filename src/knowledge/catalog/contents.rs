@@ -28,6 +28,9 @@ pub struct Catalog {
     /// The first and last day of entries that give them.
     pub(super) dated: BTreeMap<EntryId, (Option<Date>, Option<Date>)>,
     pub(super) key_shapes: BTreeSet<(String, usize)>,
+    /// The way to a person that staff gave in the interface, which wins over any other.
+    #[serde(default)]
+    pub corrected_contact: Option<String>,
     /// Sentences that say how to reach a person.
     pub(super) contacts: Vec<(EntryId, String)>,
     /// Those that say whom to call in an emergency.
@@ -82,6 +85,11 @@ impl Catalog {
             );
         }
         files
+    }
+
+    /// The files that are taken for editions of some document.
+    pub fn edition_files(&self) -> impl Iterator<Item = &str> {
+        self.families.iter().flat_map(|family| &family.0).map(|edition| edition.file.as_str())
     }
 
     pub fn has_edition_of(&self, year: i16) -> bool {

@@ -19,6 +19,9 @@ pub struct Scope {
     pub name: String,
     /// Equal for scopes that exclude each other.
     pub kind: usize,
+    /// Whether it is a document that is a scope only because others have the same clauses.
+    #[serde(default)]
+    pub is_document: bool,
 }
 
 /// From each spelling, without spaces or hyphens, to its scope.

@@ -191,7 +191,7 @@ pub fn unite(
                     .iter_mut()
                     .filter(|scope| scope.kind == old)
                     .for_each(|scope| scope.kind = kind),
-                None => scopes.push(Scope { name: name.clone(), kind }),
+                None => scopes.push(Scope { name: name.clone(), kind, is_document: false }),
             }
             let aliases =
                 corrections.scopes.values().filter_map(|scopes| scopes.get(&name)).flatten();

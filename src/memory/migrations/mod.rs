@@ -6,7 +6,7 @@ mod format_4;
 pub use format_3::separate_answers_from_askers;
 use rusqlite_migration::{HookError, M, Migrations};
 
-pub const NEWEST_FORMAT: usize = 5;
+pub const NEWEST_FORMAT: usize = 6;
 
 pub fn all() -> Migrations<'static> {
     Migrations::new(vec![
@@ -19,5 +19,6 @@ pub fn all() -> Migrations<'static> {
             format_4::rewrite(transaction).map_err(|error| HookError::Hook(format!("{error:#}")))
         }),
         M::up(include_str!("5.sql")),
+        M::up(include_str!("6.sql")),
     ])
 }

@@ -1,20 +1,19 @@
 //! What each command does.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::state::{App, Focus};
 use crate::app::{self, Mastery, Task};
 use crate::passage::Passage;
-use crate::settings::ThemeName;
+use crate::settings::{Settings, ThemeName};
 use crate::text::month::Month;
 use crate::text::{self, markdown};
 use crate::tui::commands::Command;
-use crate::tui::message::{Action, Request};
+use crate::tui::message::Action;
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
 use crate::tui::render::Entry;
+use crate::tui::request::{Request, View};
 use crate::tui::theme::Theme;
 use crate::turn::Turn;
 
@@ -29,10 +28,7 @@ impl App {
 
     fn try_execute(&mut self, command: Command, arguments: &str) -> Result<Option<Action>> {
         ensure!(!(command.must_wait_for_reply() && self.is_busy()), t!("hint.busy"));
-        let path = || {
-            Some(PathBuf::from(arguments.trim_matches(['"', '\''])))
-                .filter(|_| !arguments.is_empty())
-        };
+        let path = || (!arguments.is_empty()).then(|| app::typed_path(arguments));
         Ok(Some(match command {
             Command::Report => {
                 ensure!(self.identity.writes_reports, t!("report.unavailable"));
@@ -92,16 +88,31 @@ impl App {
                 return Ok(self.copy_if_public(copy(&plain)));
             }
             Command::Stop if self.is_busy() => Action::Cancel,
-            Command::Dislike => Request::Dislike.into(),
-            Command::Gaps => {
-                self.flash = Some(t!("progress.gaps"));
-                Request::ListGaps.into()
+            Command::Dislike | Command::Wrong => {
+                let turn = self.transcript.current().with_context(|| t!("hint.no_answer"))?;
+                let (question, reply) = (turn.question.clone(), turn.standing_reply());
+                Request::Dislike { question, reply, corrects: command == Command::Wrong }.into()
+            }
+            Command::Gaps => self.show(View::Gaps, ""),
+            Command::Understood => self.show(View::Understood, ""),
+            Command::Browse => self.show(View::Entries(None), arguments),
+            Command::Lessons => self.show(View::Lessons, ""),
+            Command::Audit => self.show(View::Audit, ""),
+            Command::Key => self.show(View::Keys, ""),
+            Command::User if arguments.is_empty() => self.show(View::Customers, ""),
+            Command::Desks if !arguments.is_empty() => {
+                Request::SwitchDesk(Settings::folder_name(&app::typed_path(arguments))).into()
+            }
+            Command::Import => {
+                ensure!(!arguments.is_empty(), t!("import.which_file"));
+                self.flash = Some(t!("progress.reading"));
+                Request::Import(app::typed_path(arguments)).into()
             }
             Command::Stats => Request::Stats.into(),
             Command::New => Request::NewConversation.into(),
             Command::User => Request::SwitchUser(arguments.parse()?).into(),
             Command::Assistant if !arguments.is_empty() => {
-                Request::SwitchAssistant(arguments.to_owned()).into()
+                Request::SwitchDesk(arguments.to_owned()).into()
             }
             Command::Model if !arguments.is_empty() => {
                 let (provider, model) =
@@ -111,7 +122,7 @@ impl App {
                 Request::SwitchModel { provider: provider.to_lowercase(), model }.into()
             }
             Command::City => Request::SetCity(arguments.to_owned()).into(),
-            Command::Undo => Request::UndoProgress.into(),
+            Command::Undo => Request::Undo.into(),
             Command::History => {
                 let picker = Picker {
                     filter: arguments.to_owned(),
@@ -161,8 +172,15 @@ impl App {
                 let choices = self
                     .assistants
                     .iter()
-                    .map(|name| Choice::new(name, Request::SwitchAssistant(name.clone())));
+                    .map(|name| Choice::new(name, Request::SwitchDesk(name.clone())));
                 self.pick(t!("picker.assistant"), choices.collect());
+            }
+            Command::Desks => {
+                let current = &self.identity.assistant.name;
+                // The one before this comes first, so that Enter goes back and forth.
+                let mut desks = self.desks.clone();
+                desks.sort_by_key(|desk| desk.name == *current);
+                self.overlay = Some(Overlay::Picker(Picker::of_desks(&desks, current)));
             }
             Command::Model => {
                 let choices = self.providers.iter().map(|(name, model)| Choice {
@@ -172,7 +190,9 @@ impl App {
                         Request::SwitchModel { provider: name.clone(), model: None },
                     )
                 });
-                self.pick(t!("picker.model"), choices.collect());
+                let enter_key =
+                    Choice::new(t!("key.enter"), Request::Show(View::Keys, String::new()));
+                self.pick(t!("picker.model"), choices.chain([enter_key]).collect());
             }
             Command::Progress => {
                 ensure!(!arguments.is_empty(), t!("hint.which_topic"));
@@ -199,6 +219,10 @@ impl App {
             _ => {}
         }
         Ok(())
+    }
+
+    fn show(&mut self, view: View, typed: &str) -> Action {
+        self.begin(Request::Show(view, typed.to_owned()))
     }
 
     fn pick(&mut self, title: String, choices: Vec<Choice>) {

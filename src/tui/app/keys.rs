@@ -5,26 +5,26 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::state::{App, Focus};
 use crate::app::Task;
 use crate::tui::commands::{self, Command, TABLE};
-
-use crate::tui::message::{Action, Request};
+use crate::tui::editor::edit_line;
+use crate::tui::message::Action;
 use crate::tui::overlay::{Body, Choice, Overlay, Page, Picker};
+use crate::tui::request::Request;
 use crate::{text, turn};
 
 impl App {
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
-        self.flash = None;
+        (self.flash, self.is_touched) = (None, true);
         if self.confirming.is_some() {
             self.press_on_confirmation(key);
             return None;
         }
-        if let (Some(Overlay::Gaps(gaps)), KeyCode::Esc) = (&mut self.overlay, key.code)
-            && gaps.draft.take().is_some()
-        {
-            return None;
+        if let Some(action) = self.press_on_start(key) {
+            return action;
         }
         match (key.modifiers, key.code) {
             (KeyModifiers::CONTROL, KeyCode::Char('z')) => return Some(Action::Suspend),
             (KeyModifiers::CONTROL, KeyCode::Char('c')) => return self.clear_or_quit(),
+            (_, KeyCode::Esc) if self.board().is_some() => return self.press_on_board(key),
             (_, KeyCode::Esc) if self.overlay.is_some() || self.focus != Focus::Input => {
                 (self.overlay, self.focus) = (None, self.focus_after_closing())
             }
@@ -35,7 +35,7 @@ impl App {
             }
             _ => {
                 return match (&mut self.overlay, self.focus.clone()) {
-                    (Some(Overlay::Gaps(gaps)), _) => gaps.press(key).map(Action::from),
+                    (Some(Overlay::Board(_)), _) => self.press_on_board(key),
                     (Some(Overlay::Page(_)), _) => self.press_on_page(key),
                     (Some(Overlay::Picker(_)), _) => self.press_on_picker(key),
                     (None, Focus::Find(wanted)) => self.press_on_find(key, wanted),
@@ -64,6 +64,7 @@ impl App {
         if self.confirming.is_some() {
             return None;
         }
+        (self.start, self.is_touched) = (None, true);
         let count = text::char_count(pasted) + text::char_count(&self.editor.text());
         if let Err(too_long) = turn::check_length(count) {
             self.flash = Some(too_long.to_string());
@@ -74,7 +75,7 @@ impl App {
                 picker.filter += &text::excerpt(pasted, 100);
                 return self.filter_changed();
             }
-            (Some(Overlay::Gaps(gaps)), _) => gaps.open_draft()?.focused().insert(pasted),
+            (Some(Overlay::Board(board)), _) => return board.paste(pasted).map(Action::from),
             (None, Focus::Find(wanted)) => {
                 self.find(format!("{wanted}{}", text::excerpt(pasted, 100)))
             }
@@ -93,7 +94,9 @@ impl App {
 
     fn clear_or_quit(&mut self) -> Option<Action> {
         if self.overlay.is_some() || self.focus != Focus::Input {
+            let had_board = self.board().is_some();
             (self.overlay, self.focus) = (None, Focus::Input);
+            return had_board.then_some(Action::Cancel);
         } else if !self.editor.is_empty() {
             self.editor.take();
             self.is_editing_last = false;
@@ -271,12 +274,7 @@ impl App {
             KeyCode::Down => self.scroll(1),
             KeyCode::Enter => {
                 self.overlay = None;
-                return match action? {
-                    Action::Request(Request::Run { task, replaces_last }) => {
-                        Some(self.start(task, replaces_last))
-                    }
-                    other => Some(other),
-                };
+                return self.choose(action);
             }
             KeyCode::Delete if was_confirming => {
                 picker.filter.clear();
@@ -317,17 +315,5 @@ impl App {
         if !self.transcript.find(wanted, backwards) && !wanted.is_empty() {
             self.flash = Some(t!("hint.not_found"));
         }
-    }
-}
-
-/// Returns whether the key changed the line.
-fn edit_line(line: &mut String, key: KeyEvent) -> bool {
-    match key.code {
-        KeyCode::Char(c) if (key.modifiers - KeyModifiers::SHIFT).is_empty() => {
-            line.push(c);
-            true
-        }
-        KeyCode::Backspace => line.pop().is_some(),
-        _ => false,
     }
 }

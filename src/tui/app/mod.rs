@@ -1,7 +1,9 @@
 //! The state of the interface, and how keys, commands and news change it.
 
+mod boards;
 mod execute;
 mod keys;
+mod news;
 mod state;
 
 pub use state::{App, Focus};
@@ -13,10 +15,10 @@ impl App {
         match input {
             Input::Key(key) => return self.press(key),
             Input::Paste(text) => return self.paste(&text),
-            Input::Wheel(lines) => self.scroll(lines),
+            Input::Wheel(lines) => return self.turn_wheel(lines),
             Input::Tick => self.tick += 1,
             Input::Resize => {}
-            Input::Update(update) => self.take_in(update),
+            Input::Update(update) => return self.take_in(update),
         }
         None
     }

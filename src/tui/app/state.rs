@@ -1,4 +1,4 @@
-//! The state of the interface, and how news changes it.
+//! The state of the interface.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,18 +6,21 @@ use std::path::PathBuf;
 use jiff::civil::Date;
 use tokio::sync::oneshot;
 
-use crate::app::{Confirmation, Listing, Profile, Task, Worker};
+use crate::app::{Offered, Profile, Task, Worker};
 use crate::progress::Progress;
 use crate::settings::Settings;
-use crate::text::day;
+use crate::tui::board::Board;
 use crate::tui::editor::Editor;
-use crate::tui::gaps::Gaps;
-use crate::tui::message::{Action, Identity, Request, Update};
-use crate::tui::overlay::{Body, Choice, Overlay, Page};
+use crate::tui::message::{Action, Identity, engine_of, providers};
+use crate::tui::overlay::{Overlay, Picker};
 use crate::tui::render::{Entry, Look};
+use crate::tui::request::{Request, View};
 use crate::tui::theme::Theme;
 use crate::tui::transcript::Transcript;
-use crate::turn::{Engine, Event, Turn};
+use crate::turn::{Engine, Turn};
+
+/// In lines. A board's detail has few more than these on a small screen.
+const DETAIL_STEP: isize = 5;
 
 pub struct App {
     pub identity: Identity,
@@ -42,8 +45,11 @@ pub struct App {
     pub retrying: Option<String>,
     pub background: BTreeMap<Worker, Progress>,
     pub tick: usize,
-    /// Where to put a key, for the welcome screen.
-    pub key_file: PathBuf,
+    /// The desks, above the input box from a start that named none until something is typed.
+    pub start: Option<Picker>,
+    /// Whether any key has been pressed, after which the desks are not offered unasked.
+    pub(super) is_touched: bool,
+    pub(super) desks: Vec<Offered>,
     /// Each provider with its model, or with why it cannot be used.
     pub(super) providers: Vec<(String, String)>,
     pub(super) assistants: Vec<String>,
@@ -63,12 +69,6 @@ pub enum Focus {
 impl App {
     pub fn new(settings: &Settings, today: Date) -> Self {
         let theme = Theme::new(settings.color.then_some(settings.general.theme));
-        let model_of = |provider: &str| {
-            settings
-                .providers
-                .chat_model(provider, None)
-                .map(|model| model.map_or(Engine::Builtin, |model| Engine::Model(model.name)))
-        };
         Self {
             identity: Identity {
                 assistant: settings.assistant.clone(),
@@ -78,7 +78,7 @@ impl App {
                 writes_reports: settings.assistant.tools.len() > 1
                     || settings.assistant.curriculum.is_some(),
             },
-            engine: model_of(&settings.providers.chosen).unwrap_or_default(),
+            engine: engine_of(settings, &settings.providers.chosen).unwrap_or_default(),
             today,
             profile: Profile::default(),
             transcript: Transcript::new(Look { theme, columns: 80, shows_reasoning: false }),
@@ -95,17 +95,10 @@ impl App {
             retrying: None,
             background: BTreeMap::new(),
             tick: 0,
-            key_file: settings.resources.root.join(".env"),
-            providers: settings
-                .providers
-                .names()
-                .map(|name| {
-                    (
-                        name.to_owned(),
-                        model_of(name).map_or_else(|why| why.to_string(), |engine| engine.label()),
-                    )
-                })
-                .collect(),
+            start: None,
+            is_touched: false,
+            desks: Vec::new(),
+            providers: providers(settings),
             assistants: settings.assistant_names(),
             last_task: None,
             confirming: None,
@@ -116,109 +109,33 @@ impl App {
         self.transcript.is_live()
     }
 
-    pub(super) fn take_in(&mut self, update: Update) {
-        match update {
-            Update::Opened { identity, turns } => {
-                self.editor
-                    .replace_history(turns.iter().map(|turn| turn.question.clone()).collect());
-                self.transcript.load(turns);
-                (self.identity, self.focus, self.is_editing_last) =
-                    (*identity, Focus::Input, false);
-                self.last_task.take_if(|_| !self.transcript.is_live());
-            }
-            Update::Engine(engine) => self.engine = engine,
-            Update::Profile(profile) => self.profile = profile,
-            Update::Turn(event) => self.follow_turn(&event),
-            Update::Progress(_, Progress::Notice(notice)) => {
-                self.transcript.push(Entry::Notice(notice))
-            }
-            Update::Progress(worker, working) => drop(self.background.insert(worker, working)),
-            Update::Idle(worker) => drop(self.background.remove(&worker)),
-            Update::Conversations(conversations) => self.list(conversations),
-            Update::Source(excerpt) => {
-                let title = format!("[{}] {}", excerpt.number, excerpt.passage.citation());
-                self.overlay = Some(Overlay::Page(Page::new(title, Body::Source(excerpt))));
-            }
-            Update::Gaps(groups) => {
-                (self.overlay, self.flash) = (Some(Overlay::Gaps(Gaps::new(groups))), None)
-            }
-            Update::Closest(question, closest) => {
-                if let Some(Overlay::Gaps(gaps)) = &mut self.overlay {
-                    gaps.show_closest(&question, closest);
-                }
-            }
-            Update::Stats(stats) => {
-                self.overlay = Some(Overlay::Page(Page::new(
-                    t!("command.stats"),
-                    Body::Sections(stats.sections()),
-                )))
-            }
-            Update::Confirm(Confirmation { tool, arguments, verdict }) => {
-                let body = Body::Sections(vec![(t!("page.arguments"), format!("{arguments:#}"))]);
-                self.overlay =
-                    Some(Overlay::Page(Page::new(t!("confirm.title", tool = tool), body)));
-                self.confirming = Some(verdict);
-            }
-            Update::Notice(notice) => self.announce(Entry::Notice(notice)),
-            Update::Failed(failure) => self.announce(Entry::Failure(failure)),
-            Update::Flash(flash) => self.flash = Some(flash),
-        }
-    }
-
-    /// A reader who has scrolled up keeps their place, and sees it in the status line.
-    fn announce(&mut self, entry: Entry) {
-        if let Entry::Notice(words) | Entry::Failure(words) = &entry {
-            self.flash = Some(words.clone())
-                .filter(|_| !self.transcript.is_following() || self.overlay.is_some());
-        }
-        self.transcript.push(entry);
-    }
-
-    fn follow_turn(&mut self, event: &Event) {
-        self.retrying = match event {
-            Event::Retrying { attempt, seconds, reason } => {
-                Some(t!("turn.retrying", attempt = attempt, seconds = seconds, reason = reason))
-            }
+    pub(super) fn board(&mut self) -> Option<&mut Board> {
+        match &mut self.overlay {
+            Some(Overlay::Board(board)) => Some(board),
             _ => None,
-        };
-        self.transcript.apply(event);
-        if let Event::Finished(turn) = event {
-            if self.confirming.take().is_some() {
-                self.overlay = None;
-            }
-            if turn.engine == Engine::Builtin
-                && turn.error.is_none()
-                && self.transcript.is_following()
-            {
-                self.transcript.show_last_turn();
-            }
-            self.flash = turn
-                .problem()
-                .map(|problem| t!("hint.retry", problem = problem))
-                .or_else(|| turn.document.as_ref().map(|_| t!("hint.export")))
-                .or_else(|| turn.decision.choices().first().map(|_| t!("hint.choose")))
-                .or_else(|| turn.decision.escalation.map(|_| t!("hint.escalated")));
         }
     }
 
-    fn list(&mut self, conversations: Vec<Listing>) {
-        let Some(Overlay::Picker(picker)) = &mut self.overlay else { return };
-        let choice = |conversation: Listing| {
-            let when = day::local_time(conversation.updated_at);
-            Choice {
-                detail: t!(
-                    "picker.conversation",
-                    when = when.strftime("%m-%d %H:%M"),
-                    count = conversation.message_count
-                ),
-                delete: Some(Request::Delete(conversation.id).into()),
-                ..Choice::new(conversation.title, Request::Resume(conversation.id))
+    /// Puts on the screen what a request needs there while it is under way.
+    pub(super) fn begin(&mut self, request: Request) -> Action {
+        match &request {
+            Request::Run { task, replaces_last } => {
+                return self.start(task.clone(), *replaces_last);
             }
-        };
-        if picker.lists_conversations {
-            picker.selected = picker.selected.min(conversations.len().saturating_sub(1));
-            picker.choices = conversations.into_iter().map(choice).collect();
+            Request::Show(view, typed) if self.board().is_none_or(|open| open.view != *view) => {
+                let mut board = Board::new(view.clone(), typed.clone());
+                // Folders are left by `..`.
+                if let Some(Overlay::Board(mut open)) = self.overlay.take()
+                    && !matches!(open.view, View::Folders(_))
+                {
+                    open.is_waiting = false;
+                    board.parent = Some(open);
+                }
+                self.overlay = Some(Overlay::Board(Box::new(board)));
+            }
+            _ => {}
         }
+        request.into()
     }
 
     pub(super) fn start(&mut self, task: Task, replaces_last: bool) -> Action {
@@ -249,7 +166,10 @@ impl App {
                     .saturating_add_signed(lines)
                     .min(picker.shown().len().saturating_sub(1))
             }
-            Some(Overlay::Gaps(_)) => {}
+            Some(Overlay::Board(board)) => {
+                board.detail_scroll =
+                    board.detail_scroll.saturating_add_signed(lines.signum() * DETAIL_STEP)
+            }
             None => self.transcript.scroll(lines),
         }
     }

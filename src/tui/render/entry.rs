@@ -71,7 +71,7 @@ fn exchange(turn: &Turn, is_live: bool, look: &Look) -> Vec<Line<'static>> {
     for (number, hit) in turn.cited_sources() {
         endnotes.extend(hang(
             Span::styled(format!("[{number}] "), theme.dim),
-            &[Span::styled(hit.passage.citation(), theme.dim)],
+            &[Span::styled(hit.passage.caption(), theme.dim)],
             look.columns,
         ));
     }

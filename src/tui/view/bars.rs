@@ -1,13 +1,16 @@
 //! The single lines around the conversation.
 
+use crossterm::event::KeyCode;
 use ratatui::text::{Line, Span};
 
 use crate::progress::Progress;
 use crate::settings::Routing;
 use crate::tui::app::{App, Focus};
+use crate::tui::board::Board;
 use crate::tui::commands::Command;
 use crate::tui::overlay::{Body, Overlay, Page};
 use crate::tui::render::{columns, fit};
+use crate::tui::request::View;
 use crate::turn::Mode;
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
@@ -50,7 +53,14 @@ pub fn header(app: &App, width: usize) -> Line<'static> {
 /// The most pressing news on the left, and on the right whether there is more below.
 pub fn status(app: &App, width: usize) -> Line<'static> {
     let theme = &app.theme;
-    let work = app.background.values().next().and_then(describe);
+    let awaited = match &app.overlay {
+        Some(Overlay::Board(board)) if board.is_waiting => {
+            board.progress.as_ref().and_then(describe).or_else(|| Some(t!("board.working")))
+        }
+        _ => None,
+    };
+    let background = app.background.values().next().and_then(describe);
+    let work = awaited.into_iter().chain(background).reduce(|own, other| format!("{own}  {other}"));
     let (news, style) = match (app.flash.as_ref().or(app.retrying.as_ref()), app.is_busy()) {
         (Some(news), _) => (news.clone(), theme.warning),
         (None, true) => (
@@ -59,7 +69,11 @@ pub fn status(app: &App, width: usize) -> Line<'static> {
         ),
         (None, false) => (work.unwrap_or_default(), theme.dim),
     };
-    let more = if app.transcript.is_following() { String::new() } else { t!("screen.more") };
+    let more = if app.transcript.is_following() || app.overlay.is_some() {
+        String::new()
+    } else {
+        t!("screen.more")
+    };
     let room = width.saturating_sub(columns(&more) + 1);
     let news = fit(&format!(" {news}"), room.saturating_sub(1));
     let gap = " ".repeat(room.saturating_sub(columns(&news)));
@@ -90,16 +104,7 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
             Command::Open.hint(),
             key("↑↓", "keys.scroll"),
         ],
-        (Some(Overlay::Gaps(gaps)), _) if gaps.draft.is_some() => {
-            vec![close, key("Enter", "keys.choose"), key("Tab", "keys.edit_question")]
-        }
-        (Some(Overlay::Gaps(_)), _) => vec![
-            close,
-            key("1-5", "keys.link"),
-            key("Enter", "keys.answer"),
-            key("0", "keys.dismiss"),
-            key("↑↓", "keys.select"),
-        ],
+        (Some(Overlay::Board(board)), _) => [close].into_iter().chain(board_keys(board)).collect(),
         (Some(Overlay::Page(_)), _) => vec![close, key("↑↓", "keys.scroll")],
         (Some(Overlay::Picker(picker)), _) if picker.is_confirming => {
             vec![key("Delete", "keys.confirm_delete"), close]
@@ -113,11 +118,14 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
             vec![close, key("Enter", "keys.expand"), key("↑↓", "keys.select")]
         }
         (None, Focus::Input) => {
-            use Command::{Export, Help, History, Panel, Plain, Quit, Report, Source, Stop};
-            let commands = [Stop, Help, Report, Export, Panel, Source, Plain, History, Quit];
+            use Command::*;
+            let is_asked = app.transcript.current().is_some();
+            let commands =
+                [Stop, Help, Report, Export, Wrong, Plain, Panel, Source, Desks, History, Quit];
             let applies = |command: &Command| match command {
                 Stop => app.is_busy(),
                 Report | Export => app.identity.writes_reports,
+                Wrong | Plain | Source => is_asked,
                 _ => true,
             };
             commands.into_iter().filter(applies).map(Command::hint).collect()
@@ -135,4 +143,24 @@ pub fn footer(app: &App, width: usize) -> Line<'static> {
         line.extend(hint);
     }
     line
+}
+
+fn board_keys(board: &Board) -> Vec<(String, String)> {
+    if let Some(filling) = &board.filling {
+        let other_field =
+            (filling.editors.len() > 1).then(|| ("Tab".into(), t!("keys.edit_question")));
+        return [("Enter".into(), t!("keys.save"))].into_iter().chain(other_field).collect();
+    }
+    let moves = board.current().map_or(&[][..], |row| &row.moves);
+    let last_digit =
+        moves.iter().filter_map(|each| each.key.as_char()).filter(char::is_ascii_digit).max();
+    let name = |key: KeyCode| match (key, last_digit) {
+        (KeyCode::Char('1'), Some(last @ '2'..)) => format!("1-{last}"),
+        (KeyCode::Delete, _) => "Del".to_owned(),
+        _ => key.to_string(),
+    };
+    let labelled = moves.iter().filter_map(|each| Some((name(each.key), each.label.clone()?)));
+    let undo = (!matches!(board.view, View::Folders(_) | View::Customers | View::Keys))
+        .then(|| Command::Undo.hint());
+    labelled.chain(undo).chain([("↑↓".into(), t!("keys.select"))]).collect()
 }

@@ -1,7 +1,7 @@
 //! Draws the app: header, conversation, panel, input box, status line and footer.
 
 mod bars;
-mod gaps;
+mod board;
 mod overlay;
 mod panel;
 mod rows;
@@ -15,6 +15,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Paragraph};
 
 use super::app::{App, Focus};
 use super::commands;
+use super::overlay::Overlay;
 use super::render::{Look, columns, fit};
 use super::theme::Theme;
 
@@ -25,6 +26,7 @@ const SIDE_BY_SIDE_COLUMNS: u16 = 76;
 const MAX_TEXT_COLUMNS: u16 = 120;
 const MAX_INPUT_ROWS: usize = 8;
 const MAX_COMPLETIONS: usize = 8;
+const MAX_OFFERED: usize = 5;
 
 pub fn draw(frame: &mut Frame, app: &mut App) {
     let screen = frame.area();
@@ -36,9 +38,12 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
     let input_rows =
         app.editor.height(screen.width - 5).min(MAX_INPUT_ROWS).min(usize::from(screen.height) / 4)
             as u16;
-    let [header, body, status, input, footer] = Layout::vertical([
+    let offered =
+        app.start.as_ref().map_or(0, |offer| offer.choices.len().min(MAX_OFFERED) as u16 + 2);
+    let [header, body, offer, status, input, footer] = Layout::vertical([
         Constraint::Length(1),
         Constraint::Fill(1),
+        Constraint::Length(offered.min(screen.height / 3)),
         Constraint::Length(1),
         Constraint::Length(input_rows + 2),
         Constraint::Length(1),
@@ -63,8 +68,18 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
     frame.render_widget(bars::header(app, header.width.into()), header);
     frame.render_widget(bars::status(app, status.width.into()), status);
     frame.render_widget(bars::footer(app, footer.width.into()), footer);
+    draw_start(frame, app, offer);
     draw_input(frame, app, input);
     match app.overlay {
+        // A board has news of its own, so the status line moves below it.
+        Some(Overlay::Board(_)) => {
+            let whole = body.union(input);
+            let [over, below] =
+                Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
+            overlay::draw(frame, app, over);
+            clear(frame, below, &app.theme);
+            frame.render_widget(bars::status(app, below.width.into()), below);
+        }
         Some(_) => overlay::draw(frame, app, body.union(input)),
         None => draw_completions(frame, app, body.union(status)),
     }
@@ -157,6 +172,19 @@ fn draw_input(frame: &mut Frame, app: &mut App, area: Rect) {
     if app.overlay.is_none() && !matches!(app.focus, Focus::Panel(_)) {
         frame.set_cursor_position(caret);
     }
+}
+
+fn draw_start(frame: &mut Frame, app: &App, area: Rect) {
+    let Some(offer) = &app.start else { return };
+    let rows = offer.choices.iter().map(|choice| (choice.label.clone(), choice.detail.clone()));
+    frame.render_widget(framed(&t!("desks.start"), app.theme.accent, area), area);
+    rows::draw_rows(
+        frame,
+        area.inner(Margin::new(1, 1)),
+        rows.collect(),
+        offer.selected,
+        &app.theme,
+    );
 }
 
 fn draw_completions(frame: &mut Frame, app: &App, above: Rect) {

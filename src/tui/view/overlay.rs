@@ -1,17 +1,17 @@
-//! Draws pages and pickers.
+//! Draws what is open over the conversation.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::gaps;
-use super::rows::draw_rows;
+use super::board;
+use super::rows::{draw_rows, draw_search_line};
 use crate::app::Surroundings;
 use crate::tui::app::App;
 use crate::tui::commands::TABLE;
 use crate::tui::overlay::{Body, Overlay, Page, Picker};
-use crate::tui::render::{columns, fit, hang, wrap};
+use crate::tui::render::{hang, wrap};
 use crate::tui::theme::Theme;
 
 const MAX_COLUMNS: u16 = 100;
@@ -22,7 +22,7 @@ pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
     let (theme, Some(overlay)) = (app.theme, &mut app.overlay) else { return };
     let (title, rows) = match overlay {
         Overlay::Page(page) => (page.title.clone(), over.height),
-        Overlay::Gaps(gaps) => (t!("gaps.title", count = gaps.groups.len()), over.height),
+        Overlay::Board(board) => (board.view.title(), over.height),
         Overlay::Picker(picker) => (
             picker.title.clone(),
             (picker.choices.len().max(3).min(over.height.into()) as u16 + 4).min(over.height),
@@ -34,7 +34,7 @@ pub fn draw(frame: &mut Frame, app: &mut App, over: Rect) {
     super::clear(frame, Rect { x: over.x, width: over.width, ..area }, &theme);
     frame.render_widget(super::framed(&title, theme.accent, area), area);
     match overlay {
-        Overlay::Gaps(screen) => gaps::draw(frame, screen, area.inner(Margin::new(1, 1)), &theme),
+        Overlay::Board(screen) => board::draw(frame, screen, area.inner(Margin::new(1, 1)), &theme),
         Overlay::Page(page) => draw_page(frame, page, area.inner(Margin::new(2, 1)), &theme),
         Overlay::Picker(picker) => {
             draw_picker(frame, picker, area.inner(Margin::new(1, 1)), &theme)
@@ -102,9 +102,7 @@ fn help(width: usize, theme: &Theme) -> Vec<Line<'static>> {
 }
 
 fn draw_picker(frame: &mut Frame, picker: &Picker, area: Rect, theme: &Theme) {
-    let prompt = format!(" › {}", fit(&picker.filter, area.width.saturating_sub(4).into()));
-    frame.set_cursor_position((area.x + columns(&prompt) as u16, area.y));
-    frame.render_widget(Span::styled(prompt, theme.accent), area);
+    draw_search_line(frame, area, &picker.filter, "", theme);
     let list = Rect { y: area.y + 2, height: area.height.saturating_sub(2), ..area };
     let rows: Vec<_> =
         picker.shown().iter().map(|choice| (choice.label.clone(), choice.detail.clone())).collect();

@@ -13,7 +13,7 @@ use crate::passage::Confidence;
 use crate::text::locale;
 use crate::tui::app::{App, Focus};
 use crate::tui::render::{columns, fit, hang};
-use crate::turn::{ToolCall, Turn};
+use crate::turn::{Check, Closest, ToolCall, Turn};
 
 pub fn draw(frame: &mut Frame, app: &App, area: Rect) {
     let selected = if let Focus::Panel(selected) = app.focus { Some(selected) } else { None };
@@ -49,6 +49,11 @@ pub fn draw(frame: &mut Frame, app: &App, area: Rect) {
         (_, mode) => app.theme.of_mode(mode),
     };
     frame.render_widget(super::framed(&t!("panel.title"), border, area), area);
+    if panel.lines.len() > inside.height.into() {
+        let is_blank = |line: &&Line| line.spans.is_empty();
+        panel.must_show -= panel.lines.iter().take(panel.must_show).filter(is_blank).count();
+        panel.lines.retain(|line| !is_blank(&line));
+    }
     let scroll = panel.must_show.saturating_sub(inside.height.into());
     frame.render_widget(Paragraph::new(panel.lines).scroll((scroll as u16, 0)), inside);
 }
@@ -72,6 +77,12 @@ impl Panel<'_> {
             .topic
             .as_ref()
             .filter(|query| **query != turn.question || !self.app.profile.topics.is_empty());
+        let failed = match &turn.check {
+            Some(Check::Withdrawn { claim, flaw, .. }) => {
+                Some(format!("“{}” {}", fit(claim, self.width), flaw.label()))
+            }
+            _ => None,
+        };
         for (label, value) in [
             ("panel.intent", turn.intent.as_ref().map(|intent| intent.label())),
             (
@@ -79,6 +90,8 @@ impl Panel<'_> {
                 (!turn.decision.scope.is_empty()).then(|| locale::list(&turn.decision.scope)),
             ),
             ("panel.query", query.map(|query| fit(query, 2 * self.width))),
+            ("panel.reason", turn.decision.reason.label()),
+            ("panel.failed", failed),
         ] {
             self.lines.extend(value.into_iter().flat_map(|value| {
                 hang(
@@ -108,9 +121,18 @@ impl Panel<'_> {
                     Span::styled(format!("[{number}] "), theme.accent),
                     hit.passage.title(),
                     "",
-                    &hit.passage.citation(),
+                    &hit.passage.document_title(),
                 );
             }
+        }
+        if !turn.closest.is_empty() {
+            self.add_heading(t!("panel.closest"), Span::default());
+        }
+        for Closest { title, probability } in &turn.closest {
+            self.lines.push(Line::from(vec![
+                Span::styled(format!("{probability:.2} "), theme.dim),
+                Span::raw(fit(title, self.width.saturating_sub(5))),
+            ]));
         }
     }
 

@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
+use crate::text;
 use crate::tui::render::{columns, fit};
 use crate::tui::theme::Theme;
 
@@ -40,4 +41,16 @@ pub fn draw_rows(
             ])
         });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
+}
+
+/// The line that filters or searches a list. A long text shows its end, where the caret is.
+pub fn draw_search_line(frame: &mut Frame, area: Rect, typed: &str, hint: &str, theme: &Theme) {
+    let (typed, room) = (text::printable(typed), usize::from(area.width).saturating_sub(4));
+    let mut ends = typed.char_indices().map(|(at, _)| &typed[at..]);
+    let prompt =
+        format!(" › {}", fit(ends.find(|end| columns(end) <= room).unwrap_or_default(), room));
+    frame.set_cursor_position((area.x + columns(&prompt) as u16, area.y));
+    let hint =
+        Span::styled(if typed.is_empty() { fit(hint, room) } else { String::new() }, theme.dim);
+    frame.render_widget(Line::from(vec![Span::styled(prompt, theme.accent), hint]), area);
 }

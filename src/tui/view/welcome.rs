@@ -24,8 +24,11 @@ pub fn lines(app: &App, area: Rect) -> Vec<Line<'static>> {
         }));
         lines.push(Line::default());
     }
+    if assistant.is_folder {
+        lines.extend(paragraph(t!("welcome.folder"), Style::new()));
+    }
     let engine = match &app.engine {
-        Engine::Builtin => t!("welcome.builtin", path = app.key_file.display()),
+        Engine::Builtin => t!("welcome.builtin"),
         Engine::Model(model) => t!("welcome.model", model = model),
     };
     lines.extend(paragraph(engine, theme.dim));

@@ -1,4 +1,4 @@
-//! Owns the conversation, and carries out the app's requests one at a time.
+//! Owns the conversation and the desk that it is held at.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,13 +8,17 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use tokio_util::sync::CancellationToken;
 
-use super::message::{Identity, Request, Update};
+use super::upkeep::Upkeep;
+use super::watch::keep_indexed;
 use crate::app::{
-    Application, Change, Chat, Conversation, ConversationId, Desk, Gap, Indexer, News, Retried,
-    Task, Verdict,
+    self, Application, Change, Chat, Conversation, ConversationId, Desk, Gap, Indexer, Retried,
+    Task,
 };
 use crate::audience::Audience;
 use crate::text::locale;
+use crate::tui::boards;
+use crate::tui::message::{self, Identity, Update};
+use crate::tui::request::{Request, View};
 use crate::turn::{Event, Outcome, Turn};
 use crate::user::UserId;
 
@@ -26,6 +30,7 @@ pub struct Backend {
     /// Assistants that were used earlier, which stay indexed.
     others: HashMap<String, Indexer>,
     conversation: Conversation,
+    upkeep: Upkeep,
     updates: UnboundedSender<Update>,
 }
 
@@ -57,7 +62,11 @@ impl Backend {
     }
 
     fn open(application: &Arc<Application>, updates: &UnboundedSender<Update>) -> Result<Self> {
-        let (settings, desk) = (&application.settings, application.desk()?);
+        let (settings, offered) = (&application.settings, application.offered_desks()?);
+        let last = offered.first().filter(|desk| desk.is_chosen && !settings.names_desk);
+        let desk = last.and_then(|last| application.desk_named(&last.name).ok());
+        let desk = desk.map_or_else(|| application.desk(), Ok)?;
+        let notices = application.notices_about(desk.assistant());
         let (chat, failure) =
             application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
@@ -65,21 +74,27 @@ impl Backend {
             conversation: seated(&desk, settings.user.clone(), chat, updates)?,
             current: keep_indexed(desk, updates),
             others: HashMap::new(),
+            upkeep: Upkeep::default(),
             updates: updates.clone(),
         };
         backend.show_conversation()?;
-        application.notices().into_iter().for_each(|notice| backend.send(Update::Notice(notice)));
+        backend.send(Update::Desks(offered, !settings.names_desk));
+        notices.into_iter().for_each(|notice| backend.send(Update::Notice(notice)));
         failure.inspect(|error| backend.send(Update::Failed(format!("{error:#}"))));
         Ok(backend)
     }
 
     fn handle(&mut self, request: Request, cancel: &CancellationToken) -> Result<()> {
         let (user, profiles) = (self.conversation.user().clone(), self.conversation.profiles());
+        let desk = self.current.desk.clone();
         match request {
             Request::Run { task, replaces_last } => self.run(&task, replaces_last, cancel)?,
-            Request::Dislike => {
-                self.conversation.dislike_last()?;
-                self.send(Update::Flash(t!("hint.disliked")));
+            Request::Dislike { question, reply, corrects } => {
+                let turn = self.conversation.dislike(&question, &reply)?;
+                self.send(match corrects {
+                    true => Update::Open(View::Correction(Box::new(Gap::of_turn(&turn, &user)))),
+                    false => Update::Flash(t!("hint.disliked")),
+                });
             }
             Request::ListConversations { containing } => {
                 self.send(Update::Conversations(self.conversation.list(&containing)?))
@@ -94,40 +109,62 @@ impl Backend {
                 self.send(Update::Conversations(self.conversation.list("")?));
             }
             Request::SwitchUser(user) => self.resume_latest(user)?,
-            Request::SwitchAssistant(name) => {
-                self.others
-                    .insert(self.current.desk.assistant().name.clone(), self.current.clone());
-                self.current = match self.others.get(&name) {
-                    Some(known) => known.clone(),
-                    None => keep_indexed(self.application.desk_named(&name)?, &self.updates),
-                };
-                self.resume_latest(user)?;
-            }
+            Request::SwitchDesk(name) => self.switch_desk(&name)?,
             Request::SwitchModel { provider, model } => {
                 self.conversation.set_chat(self.application.chat(&provider, model.as_deref())?);
                 self.send(Update::Engine(self.conversation.engine()));
+            }
+            Request::SaveKey { provider, key } => {
+                let chat = app::save_key(&self.application, &provider, &key, cancel)?;
+                self.conversation.set_chat(Some(chat));
+                self.send(Update::Engine(self.conversation.engine()));
+                self.send(Update::Providers(message::providers(&self.application.settings)));
+                let path = self.application.settings.key_file();
+                self.send(Update::Changed(t!("key.saved", path = path.display())));
             }
             Request::SetCity(city) => {
                 profiles.set_city(&city)?;
                 self.send(Update::Flash(t!("hint.saved")));
             }
             Request::SetProgress(topic, mastery) => {
-                self.show_changes(&profiles.set_progress(&topic, mastery)?)
+                self.show_changes(&profiles.set_progress(&topic, mastery)?);
+                self.upkeep = Upkeep::default();
             }
-            Request::UndoProgress => self.show_changes(&profiles.undo_progress()?),
-            Request::ListGaps => {
-                Handle::current().block_on(self.current.ready());
-                let gaps = self.current.desk.teacher().gaps(&|_| {})?;
-                self.send(Update::Gaps(gaps.clone()));
-                self.work_on_gaps(None, gaps.first())?;
+            Request::Undo => match self.upkeep.undo(&desk)? {
+                Some(undone) => self.send(undone),
+                None => self.show_changes(&profiles.undo_progress()?),
+            },
+            Request::Stats => self.send(Update::Stats(desk.stats(STATS_DAYS)?)),
+            Request::Show(..) | Request::Complete(_) if cancel.is_cancelled() => {}
+            Request::Show(view, typed) => self.show_board(view, typed, cancel)?,
+            Request::Complete(partial) => {
+                let rest = boards::rest(&desk, &partial)?;
+                self.send(Update::Rest(partial, Box::new(rest)));
             }
-            Request::WorkOnGaps { settled, next } => {
-                self.work_on_gaps(settled.as_deref(), next.as_deref())?
+            Request::Instruct(instruction) => {
+                let changed = self.upkeep.instruct(&desk, &instruction)?;
+                self.send(changed);
             }
-            Request::Stats => {
-                self.send(Update::Stats(self.current.desk.teacher().stats(STATS_DAYS)?))
+            Request::Accept(audit) => {
+                desk.auditor().accept(&audit)?;
+                let count = audit.changed.len() + audit.conflicts.len();
+                let told = t!("audit.accepted", count = count);
+                self.send(if count == 1 { Update::Changed(told) } else { Update::Relisted(told) });
+            }
+            Request::Import(path) => {
+                let count = desk.backlog().import(&path)?.len();
+                self.send(Update::Open(View::Gaps));
+                self.send(Update::Notice(t!("import.listed", count = count)));
+            }
+            Request::ReadAgain => {
+                let (inventory, _) = desk.library().reindex(&|_| {})?;
+                self.send(Update::Changed(
+                    inventory.warning().unwrap_or_else(|| t!("understood.all_read")),
+                ));
             }
             Request::Erase => {
+                // An undo could bring back their words.
+                self.upkeep = Upkeep::default();
                 self.application.erase(&user)?;
                 self.resume_latest(user.clone())?;
                 self.send(Update::Notice(t!("erase.done", user = user)));
@@ -140,6 +177,7 @@ impl Backend {
     fn run(&mut self, task: &Task, replaces_last: bool, cancel: &CancellationToken) -> Result<()> {
         let runtime = Handle::current();
         runtime.block_on(cancel.run_until_cancelled(self.current.ready()));
+        let topics = self.conversation.profiles().read().ok().map(|profile| profile.topics);
         let mut relay = |event: &Event| drop(self.updates.send(Update::Turn(event.clone())));
         if !replaces_last {
             runtime.block_on(self.conversation.send(task, cancel, &mut relay));
@@ -148,17 +186,46 @@ impl Backend {
         {
             self.show_conversation()?;
         }
+        // Undo is for the latest change, which is now one of progress.
+        if self.conversation.profiles().read().ok().map(|profile| profile.topics) != topics {
+            self.upkeep = Upkeep::default();
+        }
+        let picked = self.conversation.take_learned().map(|learned| self.upkeep.note(learned));
+        picked.into_iter().for_each(|changed| self.send(changed));
         Ok(())
     }
 
-    fn work_on_gaps(&self, settled: Option<&(Gap, Verdict)>, next: Option<&Gap>) -> Result<()> {
-        let teacher = self.current.desk.teacher();
-        settled.map(|(gap, verdict)| teacher.settle(gap, verdict)).transpose()?;
-        next.iter().try_for_each(|gap| {
-            teacher
-                .closest(gap)
-                .map(|closest| self.send(Update::Closest(gap.questions[0].clone(), closest)))
-        })
+    fn show_board(&self, view: View, typed: String, cancel: &CancellationToken) -> Result<()> {
+        if !matches!(view, View::Folders(_) | View::Keys) {
+            Handle::current().block_on(cancel.run_until_cancelled(self.current.ready()));
+        }
+        let progress = |progress| drop(self.updates.send(Update::Working(progress)));
+        let (settings, desk) = (&self.application.settings, &self.current.desk);
+        let rows = boards::rows(&view, &typed, settings, desk, cancel, &progress)?;
+        if !cancel.is_cancelled() {
+            self.send(Update::Rows(view, typed, rows));
+        }
+        Ok(())
+    }
+
+    fn switch_desk(&mut self, name: &str) -> Result<()> {
+        let (application, user) = (self.application.clone(), self.conversation.user().clone());
+        // However a folder's path was spelt, it has one name.
+        let assistant = application.settings.assistant_named(name)?;
+        self.others.insert(self.current.desk.assistant().name.clone(), self.current.clone());
+        self.current = match self.others.get(&assistant.name) {
+            Some(known) => known.clone(),
+            None => keep_indexed(application.desk_named(&assistant.name)?, &self.updates),
+        };
+        self.upkeep = Upkeep::default();
+        self.resume_latest(user)?;
+        application.choose_desk(&assistant)?;
+        self.send(Update::Desks(application.offered_desks()?, false));
+        application
+            .identity_notice(&assistant)
+            .into_iter()
+            .for_each(|notice| self.send(Update::Notice(notice)));
+        Ok(())
     }
 
     fn resume_latest(&mut self, user: UserId) -> Result<()> {
@@ -193,7 +260,7 @@ impl Backend {
 
     fn show_changes(&self, changes: &[Change]) {
         self.send(match changes {
-            [] => Update::Flash(t!("hint.no_change")),
+            [] => Update::Refused(t!("hint.no_change")),
             _ => Update::Notice(locale::list(changes.iter().map(Change::describe))),
         });
     }
@@ -202,17 +269,6 @@ impl Backend {
     fn send(&self, update: Update) {
         let _ = self.updates.send(update);
     }
-}
-
-fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
-    let updates = updates.clone();
-    Indexer::start(desk, move |news| {
-        let _ = updates.send(match news {
-            News::Progress(worker, progress) => Update::Progress(worker, progress),
-            News::Idle(worker) => Update::Idle(worker),
-            News::Failed(error) => Update::Failed(format!("{error:#}")),
-        });
-    })
 }
 
 fn seated(
