@@ -157,7 +157,7 @@ pub fn cell_text(blocks: &[Block]) -> String {
 
 /// Stars that hide digits, as in `138****0000`, or raise to a power are no markup.
 pub fn without_bold(text: &str) -> String {
-    let marks = regex!(r"[0-9]\*{2,}[0-9]|\*{3,}|\*\*([^*\s](?:[^*]*[^*\s])?)\*\*");
+    let marks = regex!(r"[0-9]\*{2,}[0-9]|\*{3,}|\*\*([^*\s](?:(?:\*?[^*])*?\*?[^*\s])??)\*\*");
     let kept =
         |parts: &regex::Captures| parts.get(1).map_or(&parts[0], |bold| bold.as_str()).to_owned();
     marks.replace_all(text, kept).into_owned()
