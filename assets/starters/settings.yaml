@@ -8,3 +8,6 @@
 # A chat model. Its key goes in the file .env beside this folder, and never here.
 # provider: deepseek
 # model: deepseek-flash
+
+# A WeCom, DingTalk or Feishu group robot that is told when a customer needs a person.
+# escalation_webhook: https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=YOUR-KEY

@@ -163,7 +163,10 @@ impl Agent {
             _ => self.draft(turn, &interpretation).await?,
         };
         let decision = answer::conclude(&interpretation, draft, &turn.history.turns);
-        if let Some(escalation) = decision.escalation {
+        // One who goes on asking has been told where to turn.
+        let was_told = turn.history.turns.iter().any(|old| old.decision.escalation.is_some());
+        let is_news = |escalation: &Escalation| *escalation != Escalation::Failures || !was_told;
+        if let Some(escalation) = decision.escalation.filter(is_news) {
             let contact = match escalation {
                 Escalation::Danger => turn.snapshot.emergency_contact(&decision.scope),
                 _ => turn.snapshot.contact(&decision.scope),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
+use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
@@ -29,7 +30,19 @@ impl Services {
         let memory = Memory::open(&settings.folders.data)?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let slow_work = Arc::new(Semaphore::new(cores + 2));
-        Ok(Self { settings, http, models, memory, slow_work, summaries: Mutex::default() })
+        let services =
+            Self { settings, http, models, memory, slow_work, summaries: Mutex::default() };
+        services.forget_old_visitors();
+        Ok(services)
+    }
+
+    /// A failure stops nothing else, and the next call tries again.
+    pub fn forget_old_visitors(&self) {
+        let kept_for =
+            SignedDuration::from_hours(24) * i32::from(self.settings.general.visitors.keep_days);
+        if let Err(error) = self.memory.erase_visitors_before(Timestamp::now() - kept_for) {
+            tracing::warn!("old visitors were not all erased: {error:#}");
+        }
     }
 
     /// Runs slow work where it holds up no other task.

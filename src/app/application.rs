@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use anyhow::Result;
 use tokio::runtime::Handle;
 
+use super::courier::Courier;
 use super::desk::Desk;
 use super::identity::Registry;
+use super::reception::Reception;
 use crate::agent::Services;
 use crate::answer::Searcher;
 use crate::audience::Audience;
@@ -92,6 +94,15 @@ impl Application {
 
     pub fn chosen_chat(&self) -> Result<Option<Arc<Chat>>> {
         self.chat(&self.settings.providers.chosen, None)
+    }
+
+    /// For a front end whose users have no staff beside them. `tell` is told when a note does not get through.
+    pub fn courier(&self, tell: impl Fn(String) + Send + Sync + 'static) -> Result<Arc<Courier>> {
+        Courier::start(self.services()?.clone(), tell)
+    }
+
+    pub fn reception(&self) -> Result<Reception> {
+        Ok(Reception::new(self.services()?.clone(), self.chosen_chat()?))
     }
 
     /// Removes a user from every assistant, with all that was learned from their messages.

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+use super::courier::Courier;
 use super::profile::{Profile, Profiles};
 use super::teaching::{Learned, Teacher};
 use crate::agent::{Agent, Confirmation, Session, Task};
@@ -25,6 +26,7 @@ pub struct Conversation {
     last_turn: Option<SavedTurn>,
     /// What the last turn taught the desk, until a front end has taken it to show.
     learned: Option<Learned>,
+    courier: Option<Arc<Courier>>,
 }
 
 /// What is stored about a user.
@@ -64,12 +66,18 @@ impl Conversation {
             given_history: None,
             confirmer: None,
         };
-        Ok(Self { agent, session, last_turn: None, learned: None })
+        Ok(Self { agent, session, last_turn: None, learned: None, courier: None })
     }
 
     /// Without this, a tool that needs a person's leave is refused.
     pub fn confirming_by(mut self, ask: impl Fn(Confirmation) + Send + Sync + 'static) -> Self {
         self.session.confirmer = Some(Arc::new(ask));
+        self
+    }
+
+    /// A turn that needs a person is then handed off.
+    pub fn handing_off_by(mut self, courier: Option<Arc<Courier>>) -> Self {
+        self.courier = courier;
         self
     }
 
@@ -106,6 +114,31 @@ impl Conversation {
 
     /// Every turn so far, to be shown. The last of them can then be retried.
     pub fn load(&mut self) -> Result<Vec<Turn>> {
+        let saved = self.visible_turns()?;
+        self.last_turn = saved.last().cloned();
+        Ok(saved.into_iter().map(|saved| saved.turn).collect())
+    }
+
+    /// The same, each with whether its user found it helpful.
+    pub fn load_rated(&self) -> Result<Vec<(Turn, Option<bool>)>> {
+        let ratings =
+            self.id().map(|id| self.memory().ratings(id)).transpose()?.unwrap_or_default();
+        let rated = |SavedTurn { id, turn }| (turn, ratings.get(&id).copied());
+        Ok(self.visible_turns()?.into_iter().map(rated).collect())
+    }
+
+    /// Of the turn at this position among those. One that is not helpful is a gap. False if there is none.
+    pub fn rate(&self, position: usize, is_helpful: bool) -> Result<bool> {
+        let rate = |saved: &SavedTurn| self.memory().rate(saved.id, is_helpful);
+        Ok(self.visible_turns()?.get(position).map(rate).transpose()?.is_some())
+    }
+
+    /// Takes its user off the list of those who wait for a person.
+    pub fn attend(&self) -> Result<()> {
+        self.memory().attend(&self.session.owner)
+    }
+
+    fn visible_turns(&self) -> Result<Vec<SavedTurn>> {
         let mut saved = self
             .id()
             .map(|id| self.memory().transcript(&self.session.owner, id))
@@ -117,8 +150,7 @@ impl Conversation {
         {
             (turn.reply, turn.check) = (turn.standing_reply(), None);
         }
-        self.last_turn = saved.last().cloned();
-        Ok(saved.into_iter().map(|saved| saved.turn).collect())
+        Ok(saved)
     }
 
     /// Runs a turn and saves it. Whatever goes wrong, the last event is one `Finished`.
@@ -130,6 +162,13 @@ impl Conversation {
     ) -> Turn {
         let (mut turn, id) = self.agent.respond(&mut self.session, task, cancel, listener).await;
         self.last_turn = id.map(|id| SavedTurn { id, turn: turn.clone() });
+        if let Some(courier) = self.courier.clone().filter(|_| turn.decision.escalation.is_some()) {
+            let (workspace, session, last) =
+                (self.agent.workspace.clone(), self.session.clone(), turn.clone());
+            let note = move |_: &Memory| courier.hand_off(&workspace, &session, &last);
+            let failure = self.agent.workspace.services.with_memory(note).await.err();
+            turn.notices.extend(failure.map(|error| format!("{error:#}")));
+        }
         // A customer's pick is only a suggestion among the gaps.
         if self.session.viewer == Viewer::Staff && turn.decision.reason == Reason::Picked {
             match self.learn_pick(&turn).await {

@@ -31,6 +31,7 @@ use crate::turn::{Decision, Intent, Turn};
 use crate::user::UserId;
 
 const LISTED_CUSTOMERS: u32 = 200;
+const EXAMPLE_COUNT: usize = 3;
 
 #[derive(Clone)]
 pub struct Desk(pub(super) Arc<Agent>);
@@ -79,7 +80,12 @@ impl Desk {
         Understanding::of(self.library())
     }
 
-    /// The latest first.
+    /// How many customers wait for a person.
+    pub fn waiting_count(&self) -> Result<u32> {
+        self.memory().waiting_count(&self.assistant().desk)
+    }
+
+    /// Those first, and then the latest.
     pub fn customers(&self) -> Result<Vec<Customer>> {
         self.memory().customers(&self.assistant().desk, LISTED_CUSTOMERS)
     }
@@ -97,6 +103,14 @@ impl Desk {
 
     pub fn preparer(&self) -> Preparer<'_> {
         Preparer(&self.0.workspace)
+    }
+
+    /// Its own, or else a few of the questions that its public documents ask.
+    pub fn example_questions(&self) -> Result<Vec<String>> {
+        match &self.assistant().examples {
+            Some(own) => Ok(own.get().clone()),
+            None => self.library().snapshot(Viewer::Customer(None))?.first_questions(EXAMPLE_COUNT),
+        }
     }
 
     pub fn writes_reports(&self) -> bool {

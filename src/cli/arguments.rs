@@ -139,12 +139,17 @@ pub enum EngineCommand {
     Eval(Eval),
     /// Check the config, provider, models, index and records
     Doctor,
-    /// Answer over HTTP, also in the shape of OpenAI's chat route
-    #[command(after_help = "Any address that is not loopback needs ZHISAO_SERVE_TOKEN.")]
+    /// Answer over HTTP: a chat page, a JSON route, and OpenAI's chat route
+    #[command(
+        after_help = "Any address that is not loopback needs --public or ZHISAO_SERVE_TOKEN."
+    )]
     Serve {
         /// Port 0 picks one
         #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8001")]
         listen: String,
+        /// Open the chat page to anyone. The other routes stay closed to the network without the token
+        #[arg(long)]
+        public: bool,
     },
     /// Serve search and reports to other agents over MCP, on standard input and output
     Mcp,

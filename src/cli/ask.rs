@@ -31,10 +31,14 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
     // What a program passes on is a customer's message.
     let audience =
         if options.jsonl || options.text == ["-"] { Audience::Customer } else { Audience::Staff };
+    let is_unattended = audience == Audience::Customer;
+    let courier =
+        is_unattended.then(|| app.courier(|failure| console::tell(&failure))).transpose()?;
     let open = |named: Option<&UserId>| {
         let user = named.unwrap_or(&app.settings.user).clone();
-        let mut conversation =
-            desk.conversation(user, desk.viewer(audience, named), chat.clone())?;
+        let mut conversation = desk
+            .conversation(user, desk.viewer(audience, named), chat.clone())?
+            .handing_off_by(courier.clone());
         if options.new {
             conversation.switch_to(None);
         }
@@ -64,6 +68,7 @@ pub fn run(context: &Context, options: &Ask) -> Result<Status> {
         }
         stream(context, conversation, &lines::message(&options.text)?)
     };
+    courier.inspect(|courier| context.runtime.block_on(courier.finish()));
     context.runtime.block_on(app.finish());
     status
 }

@@ -82,6 +82,8 @@ impl Server {
 
     async fn search(&self, arguments: Value) -> Result<CallToolResult> {
         let SearchArguments { query, k, files } = serde_json::from_value(arguments)?;
+        // A model fills in every argument, the optional ones with nothing.
+        let files = files.filter(|glob| !glob.trim().is_empty());
         let limit = Retrieval::MAX_K;
         ensure!(
             k.is_none_or(|k| (1..=limit).contains(&k)),

@@ -128,7 +128,7 @@ fn run_with_engine(context: &Context, command: EngineCommand) -> Result<Status> 
         EngineCommand::Restore { file } => users::restore(context, &file),
         EngineCommand::Eval(options) => eval::run(context, &options),
         EngineCommand::Doctor => doctor::run(context),
-        EngineCommand::Serve { listen } => serve::run(context, &listen),
+        EngineCommand::Serve { listen, public } => serve::run(context, &listen, public),
         EngineCommand::Mcp => mcp::run(context),
     }
 }

@@ -1,20 +1,24 @@
 //! `zhisao serve`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::console;
 use super::context::{Context, Status};
 use crate::app::{Indexer, News};
+use crate::audience::{Audience, Viewer};
 use crate::progress::Progress;
 use crate::serve::Server;
 
-pub fn run(context: &Context, address: &str) -> Result<Status> {
+pub fn run(context: &Context, address: &str, is_public: bool) -> Result<Status> {
     let (app, runtime) = (&context.app, &context.runtime);
-    let (desk, chat) = (app.desk()?, app.chosen_chat()?);
-    let server = runtime.block_on(Server::bind(address, &app.settings))?;
+    let is_for_staff = app.settings.viewer(Audience::Customer, None) == Viewer::Staff;
+    ensure!(!(is_public && is_for_staff), t!("serve.public_staff"));
+    let (desk, courier) = (app.desk()?, app.courier(|failure| console::tell(&failure))?);
+    let server = runtime.block_on(Server::bind(address, &app.settings, is_public))?;
+    let shared = server.prepare(app, desk.clone(), courier.clone())?;
     // No customer gets a lesser answer for having come while the models loaded.
     console::with_progress(|progress| desk.warm_up(progress))?;
-    let indexer = Indexer::start(desk, |news| match news {
+    Indexer::start(desk, |news| match news {
         News::Progress(_, Progress::Notice(notice)) => console::tell(&notice),
         News::Failed(error) => console::tell(&format!("zhisao: {error:#}")),
         _ => {}
@@ -22,7 +26,8 @@ pub fn run(context: &Context, address: &str) -> Result<Status> {
     runtime.block_on(async {
         let stopped = stop_signal()?;
         console::line(&format!("http://{}", server.address()?))?;
-        server.run(indexer.desk, chat, stopped).await;
+        server.run(shared, stopped).await;
+        courier.finish().await;
         app.finish().await;
         Ok(Status::Done)
     })

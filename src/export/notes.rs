@@ -25,7 +25,10 @@ pub fn handoff(
 ) -> Result<Document> {
     let asked: Vec<&Turn> = turns
         .iter()
-        .filter(|turn| turn.is(&Intent::SEARCH) && turn.decision.reason != Reason::NeedsScope)
+        .filter(|turn| {
+            turn.is(&Intent::SEARCH) && turn.decision.reason != Reason::NeedsScope
+                || turn.decision.escalation.is_some()
+        })
         .collect();
     anyhow::ensure!(!asked.is_empty(), t!("handoff.nothing"));
     let exchanges = asked.iter().map(|turn| {

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use indexmap::IndexSet;
 use jiff::Timestamp;
 use jiff::civil::Date;
+use unicode_width::UnicodeWidthStr;
 
 use super::library::Library;
 use super::snapshot::Snapshot;
@@ -18,6 +20,8 @@ use crate::text::locale::{self, Localized};
 use crate::text::{self, day};
 
 const ENTRIES_EACH_WAY: u32 = 12;
+const SAMPLED_FOR_QUESTIONS: u32 = 200;
+const MAX_EXAMPLE_COLUMNS: usize = 48;
 
 /// The text around a passage.
 #[derive(Debug, Default, PartialEq)]
@@ -182,6 +186,25 @@ impl Snapshot {
             )
         })?;
         Ok(found)
+    }
+
+    /// Short questions among the first entries, each of which has one answer for everyone.
+    pub fn first_questions(&self, count: usize) -> Result<Vec<String>> {
+        let (catalog, mut questions) = (self.catalog(), IndexSet::new());
+        let excluded = catalog.excluded(&[], day::today(), None);
+        let ids = self.read(|store| store.first_ids(SAMPLED_FOR_QUESTIONS))?;
+        for id in
+            ids.into_iter().filter(|id| !excluded.contains(id) && catalog.labels(*id).is_empty())
+        {
+            let is_fit =
+                |entry: &Entry| entry.shape == Shape::Question && entry.passage.file != TAUGHT_FILE;
+            let question = self.entry(id)?.filter(is_fit).map(|entry| entry.context().to_owned());
+            questions.extend(question.filter(|question| question.width() <= MAX_EXAMPLE_COLUMNS));
+            if questions.len() == count {
+                break;
+            }
+        }
+        Ok(questions.into_iter().collect())
     }
 
     /// What was inferred, a line for each thing, so that the desk can correct it.

@@ -342,6 +342,12 @@ impl Store {
         self.all(&format!("SELECT id FROM passages WHERE NOT is_record AND {PUBLISHED}"), [], id_in)
     }
 
+    pub fn first_ids(&self, count: u32) -> Result<Vec<PassageId>> {
+        let sql =
+            "SELECT id FROM files JOIN passages USING (document) ORDER BY name, position LIMIT ?";
+        self.all(sql, [count], id_in)
+    }
+
     pub fn ids_with_wordings(&self) -> Result<Vec<PassageId>> {
         self.all("SELECT id FROM passages WHERE has_added_wordings", [], id_in)
     }

@@ -4,6 +4,8 @@ mod assemble;
 mod message;
 mod think;
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use anyhow::Result;
 pub use assemble::Assembler;
 pub use assemble::{Ending, Reply};
@@ -23,6 +25,7 @@ const MAX_REPLY_BYTES: usize = 1 << 20;
 pub struct Chat {
     pub model: ChatModel,
     connection: Connection,
+    request_count: AtomicU32,
 }
 
 #[derive(Default)]
@@ -33,7 +36,16 @@ pub struct Prompt {
 
 impl Chat {
     pub fn open(model: ChatModel, http: &Http) -> Result<Self> {
-        Ok(Self { connection: Connection::open(model.endpoint.clone(), http)?, model })
+        Ok(Self {
+            connection: Connection::open(model.endpoint.clone(), http)?,
+            model,
+            request_count: AtomicU32::new(0),
+        })
+    }
+
+    /// How many requests it has made since this was last asked.
+    pub fn take_request_count(&self) -> u32 {
+        self.request_count.swap(0, Ordering::Relaxed)
     }
 
     pub fn engine(&self) -> Engine {
@@ -151,6 +163,7 @@ impl Chat {
     }
 
     fn body(&self, prompt: &Prompt, mut body: Value) -> Value {
+        self.request_count.fetch_add(1, Ordering::Relaxed);
         body["model"] = json!(self.model.name);
         body["messages"] = prompt.messages.iter().map(Message::to_wire).collect();
         if !prompt.tools.is_empty() {

@@ -14,7 +14,7 @@ use crate::turn::Turn;
 pub struct ConversationId(pub(super) i64);
 
 /// After a restore, a row's number may be another turn's. Its time tells them apart.
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
 pub struct TurnId {
     pub(super) row: i64,
     pub saved_at: Timestamp,

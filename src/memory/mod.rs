@@ -14,11 +14,13 @@ mod drafts;
 mod edits;
 mod erase;
 mod gaps;
+mod handoffs;
 mod lessons;
 mod loss;
 mod migrations;
 mod prepared;
 mod questions;
+mod visitors;
 
 pub use audits::PastTurn;
 pub use conversations::{ConversationId, Listing, Recent, SavedTurn, TurnId};

@@ -252,3 +252,25 @@ fn a_loss_is_told_of_until_it_is_restored() {
         .unwrap();
     assert_eq!(Memory::loss_notice(&home.path("data")), None);
 }
+
+#[test]
+fn those_who_wait_for_a_person_are_listed_first_until_staff_open_them() {
+    let home = Home::new();
+    let memory = Memory::open(&home.path("data")).unwrap();
+    let owners = ["甲", "乙", "丙"].map(|user| owner(user, "support"));
+    let ids =
+        owners.each_ref().map(|owner| memory.save_turn(owner, None, &Turn::default()).unwrap().0);
+    memory.hand_off(ids[0], crate::turn::Escalation::Danger, None).unwrap();
+    memory.hand_off(ids[1], crate::turn::Escalation::Requested, None).unwrap();
+    let listed = || {
+        memory
+            .customers("support", 9)
+            .unwrap()
+            .iter()
+            .map(|each| each.user.as_str())
+            .collect::<String>()
+    };
+    assert_eq!((listed(), memory.waiting_count("support").unwrap()), ("甲乙丙".into(), 2));
+    memory.attend(&owners[0]).unwrap();
+    assert_eq!((listed(), memory.waiting_count("support").unwrap()), ("乙丙甲".into(), 1));
+}

@@ -73,6 +73,10 @@ impl Http {
         Ok(self.remote.get_or_init(|| client).clone())
     }
 
+    pub fn spawn(&self, requests: impl Future<Output = ()> + Send + 'static) {
+        self.runtime.spawn(requests);
+    }
+
     /// Runs a request from a thread that is allowed to block.
     pub fn block_on<T>(&self, request: impl Future<Output = T>) -> T {
         self.runtime.block_on(request)

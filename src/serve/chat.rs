@@ -32,9 +32,7 @@ pub async fn chat(
     // A client that hangs up drops this function, and with it the guard.
     let _guard = shared.turns.start(&user_id, |cancel| async move {
         let run = async {
-            let open = move || {
-                own.desk.conversation(user.clone(), own.viewer(Some(&user)), own.chat.clone())
-            };
+            let open = move || own.conversation(user.clone(), Some(&user));
             let mut conversation = tokio::task::spawn_blocking(open).await??;
             anyhow::Ok(conversation.send(&Task::message(&message), &cancel, &mut |_| {}).await)
         };
@@ -48,7 +46,6 @@ pub async fn debug(
     user: Result<Path<String>, PathRejection>,
 ) -> Result<Json<Inspection>, Refusal> {
     let user: UserId = user.map_err(Refusal::bad_request)?.parse().map_err(Refusal::bad_request)?;
-    let inspect =
-        move || shared.desk.conversation(user.clone(), shared.viewer(Some(&user)), None)?.inspect();
+    let inspect = move || shared.conversation(user.clone(), Some(&user))?.inspect();
     Ok(Json(tokio::task::spawn_blocking(inspect).await.with_context(|| t!("turn.crashed"))??))
 }

@@ -1,6 +1,7 @@
-//! Who may call: the token's holder or, without a token, programs on this machine.
+//! Who may call: the token's holder or, without a token, programs on this machine. `--public`
+//! opens the visitors' routes to anyone.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -16,17 +17,23 @@ use crate::net::http;
 use crate::settings::{SERVE_TOKEN, Settings};
 
 pub const MAX_HEAD_BYTES: usize = 64 << 10;
+pub const PAGE_PATH: &str = "/";
+pub const MESSAGES_PATH: &str = "/visitor/messages";
 
 pub struct Guard {
     /// Hashes are of one length, and compare in constant time.
     token: Option<blake3::Hash>,
-    origins: Vec<HeaderValue>,
+    pub origins: Vec<String>,
+    is_public: bool,
+    is_behind_proxy: bool,
 }
 
 impl Guard {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        let origin = |written: &String| Ok(http::origin(&http::parse_url(written)?).parse()?);
+    pub fn new(settings: &Settings, is_public: bool) -> Result<Self> {
+        let origin = |written: &String| Ok(http::origin(&http::parse_url(written)?));
         Ok(Self {
+            is_public,
+            is_behind_proxy: settings.general.visitors.proxy_count > 0,
             token: settings
                 .token(SERVE_TOKEN)?
                 .map(|token| blake3::hash(token.reveal().as_bytes())),
@@ -39,10 +46,11 @@ impl Guard {
     }
 
     pub fn cors(&self) -> Option<CorsLayer> {
+        let origins = self.origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok());
         let layer = CorsLayer::new()
             .allow_methods([Method::GET, Method::POST])
             .allow_headers(AllowHeaders::mirror_request());
-        (!self.origins.is_empty()).then(|| layer.allow_origin(self.origins.clone()))
+        (!self.origins.is_empty()).then(|| layer.allow_origin(Vec::from_iter(origins)))
     }
 
     pub async fn admit(
@@ -68,8 +76,13 @@ impl Guard {
             ));
         }
         let host = value(header::HOST).unwrap_or_default();
+        let is_open =
+            self.is_public && [PAGE_PATH, MESSAGES_PATH, "/health"].contains(&request.uri().path());
         // A page whose name has been pointed at this machine still sends that name.
-        if !self.has_token() && !is_loopback(host) {
+        if !is_open
+            && !self.has_token()
+            && (!is_loopback(host) || self.may_be_from_network(request))
+        {
             return Err(Refusal::new(
                 StatusCode::FORBIDDEN,
                 t!("serve.foreign_host", variable = SERVE_TOKEN),
@@ -86,10 +99,22 @@ impl Guard {
         let shown = bearer
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map(|(_, token)| blake3::hash(token.trim().as_bytes()));
-        if self.has_token() && shown != self.token && request.uri().path() != "/health" {
+        if !is_open && self.has_token() && shown != self.token && request.uri().path() != "/health"
+        {
             return Err(Refusal::new(StatusCode::UNAUTHORIZED, t!("serve.needs_token")));
         }
         Ok(())
+    }
+
+    /// A proxy on this machine calls from loopback on behalf of anyone.
+    fn may_be_from_network(&self, request: &Request) -> bool {
+        let peer = request.extensions().get::<SocketAddr>();
+        let is_relayed =
+            |name: &HeaderName| regex!("forwarded|^x-real-ip$|^via$").is_match(name.as_str());
+        self.is_public
+            && (self.is_behind_proxy
+                || request.headers().keys().any(is_relayed)
+                || !peer.is_some_and(|peer| peer.ip().to_canonical().is_loopback()))
     }
 }
 

@@ -8,6 +8,7 @@ use super::chat::Question;
 use super::completions::{Completion, CompletionRequest, Models};
 use super::health::Health;
 use super::refusal::Refusal;
+use super::visitors::{Conversation, Posted, Shown};
 use crate::app::Inspection;
 use crate::turn::Reply;
 
@@ -61,6 +62,14 @@ pub fn document(has_token: bool) -> Value {
     complete["responses"]["200"]["content"]["text/event-stream"] = json!({});
     let models =
         operation("The one model, which is this desk", types.subschema_for::<Models>(), None);
+    let posted = (types.subschema_for::<Posted>(), json!({"message": "你好"}));
+    let post = operation(
+        "Answer or rate for the visitor with the cookie from /",
+        types.subschema_for::<Shown>(),
+        Some(posted),
+    );
+    let list =
+        operation("That visitor's conversation", types.subschema_for::<Conversation>(), None);
     let mut health = operation("Whether the server is up", types.subschema_for::<Health>(), None);
     health["security"] = json!([]);
     json!({
@@ -72,6 +81,7 @@ pub fn document(has_token: bool) -> Value {
             "/debug/{user_id}": {"get": debug},
             "/v1/chat/completions": {"post": complete},
             "/v1/models": {"get": models},
+            "/visitor/messages": {"get": list, "post": post},
             "/health": {"get": health},
         },
         "components": {"schemas": types.definitions(), "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::range::require;
-use crate::net::http::Network;
+use crate::net::http::{self, Network};
 use crate::text::locale::Language;
 use crate::user::UserId;
 
@@ -28,8 +28,23 @@ pub struct General {
     /// For an extension, the command that prints a file's text.
     pub converters: IndexMap<String, Vec<String>>,
     pub converter_seconds: u64,
-    /// The web pages that may call `serve`.
+    /// The web pages that may call `serve`, or frame its chat page.
     pub serve_origins: Vec<String>,
+    pub visitors: VisitorLimits,
+    /// It holds a key, so it is never shown or logged.
+    pub escalation_webhook: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VisitorLimits {
+    pub messages_per_minute: u32,
+    pub requests_per_address_per_minute: u32,
+    pub new_per_address_per_hour: u32,
+    pub new_per_day: u32,
+    pub model_requests_per_day: u32,
+    pub keep_days: u16,
+    pub proxy_count: usize,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
@@ -67,6 +82,19 @@ impl General {
             let names_file = words.iter().skip(1).any(|word| word.contains("{file}"));
             ensure!(names_file, t!("config.bad_converter", extension = extension));
         }
+        let visitors = &self.visitors;
+        for (key, limit) in [
+            ("visitors.messages_per_minute", visitors.messages_per_minute),
+            ("visitors.requests_per_address_per_minute", visitors.requests_per_address_per_minute),
+            ("visitors.new_per_address_per_hour", visitors.new_per_address_per_hour),
+            ("visitors.new_per_day", visitors.new_per_day),
+        ] {
+            require(key, limit, 1..=10_000_000)?;
+        }
+        require("visitors.keep_days", visitors.keep_days, 1..=365)?;
+        require("visitors.proxy_count", visitors.proxy_count, 0..=5)?;
+        let is_usable = |written: &String| http::parse_url(written).is_ok();
+        ensure!(self.escalation_webhook.as_ref().is_none_or(is_usable), t!("webhook.bad_url"));
         require("converter_seconds", self.converter_seconds, 1..=86_400)?;
         require("keep_log_days", self.keep_log_days, 1..=3650)
     }

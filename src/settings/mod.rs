@@ -21,7 +21,7 @@ use directories::ProjectDirs;
 pub use environment::Environment;
 use environment::Origin;
 pub use flags::Flags;
-pub use general::{General, MemorySettings, ThemeName};
+pub use general::{General, MemorySettings, ThemeName, VisitorLimits};
 pub use inferences::{ColumnRole, Correction, Inferences};
 pub use providers::{ChatModel, HostedModel, Providers};
 pub use remote::{Binding, RemoteServer};

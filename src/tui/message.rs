@@ -55,6 +55,8 @@ pub enum Update {
     Relisted(String),
     /// A board that should open.
     Open(View),
+    /// How many customers wait for a person at the desk with this name.
+    Waiting(String, u32),
     Stats(Stats),
     Confirm(Confirmation),
     /// Stays in the transcript.

@@ -73,6 +73,17 @@ pub enum Escalation {
     Failures,
 }
 
+impl Escalation {
+    pub fn label(self) -> String {
+        t!(match self {
+            Self::Requested => "waiting.requested",
+            Self::Complaint => "waiting.complaint",
+            Self::Danger => "waiting.danger",
+            Self::Failures => "waiting.failures",
+        })
+    }
+}
+
 impl Decision {
     pub fn confidence(&self) -> Option<Confidence> {
         self.reason.confidence()

@@ -19,6 +19,8 @@ mod server;
 mod teaching;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod visitors;
 
 use std::fs;
 use std::io::Write;

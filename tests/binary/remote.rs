@@ -46,6 +46,7 @@ fn only_listed_tools_run_for_the_current_user_and_no_result_confirms_a_call() {
         (succeeded(&replies), &replies[0]["answer"]),
         (vec![true, false, false], &json!("It is due on Friday."))
     );
+    assert!(provider.streamed()[1].to_string().contains("B4"));
     let offered = provider.streamed()[0]["tools"].to_string();
     assert!(
         offered.contains("loans_renew")

@@ -11,21 +11,27 @@ use serde_json::{Value, json};
 use crate::Scratch;
 use crate::server::{End, Response, Server};
 
-struct Serving {
+pub struct Serving {
     child: Child,
     address: String,
 }
 
 impl Serving {
-    fn start(mut command: Command) -> Self {
-        let (mut child, mut url) =
-            (command.args(["serve", "--listen", "127.0.0.1:0"]).spawn().unwrap(), String::new());
+    pub fn start(command: Command) -> Self {
+        Self::with(command, &[])
+    }
+
+    pub fn with(mut command: Command, flags: &[&str]) -> Self {
+        let (mut child, mut url) = (
+            command.args(["serve", "--listen", "127.0.0.1:0"]).args(flags).spawn().unwrap(),
+            String::new(),
+        );
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
         Self { child, address: url.trim().strip_prefix("http://").unwrap().to_owned() }
     }
 
     /// HTTP/1.0, so that a reply ends with its connection. `headers` replace the usual ones.
-    fn open(&self, path: &str, headers: &[&str], body: &str) -> TcpStream {
+    pub fn open(&self, path: &str, headers: &[&str], body: &str) -> TcpStream {
         let usual = ["Host: localhost", "Content-Type: application/json"];
         let kept = usual.iter().filter(|own| headers.iter().all(|other| other[..4] != own[..4]));
         let headers: String = kept.chain(headers).map(|header| format!("{header}\r\n")).collect();
@@ -41,11 +47,11 @@ impl Serving {
         stream
     }
 
-    fn status(&self, path: &str, headers: &[&str], body: &str) -> String {
+    pub fn status(&self, path: &str, headers: &[&str], body: &str) -> String {
         read(self.open(path, headers, body))[9..12].to_owned()
     }
 
-    fn json(&self, path: &str, body: &str) -> Value {
+    pub fn json(&self, path: &str, body: &str) -> Value {
         serde_json::from_str(read(self.open(path, &[], body)).split_once("\r\n\r\n").unwrap().1)
             .unwrap()
     }
@@ -57,13 +63,13 @@ impl Drop for Serving {
     }
 }
 
-fn read(mut stream: TcpStream) -> String {
+pub fn read(mut stream: TcpStream) -> String {
     let mut bytes = Vec::new();
     let _ = stream.read_to_end(&mut bytes);
     String::from_utf8(bytes).unwrap()
 }
 
-fn question(user: &str, message: &str) -> String {
+pub fn question(user: &str, message: &str) -> String {
     json!({"user_id": user, "message": message}).to_string()
 }
 
@@ -205,4 +211,26 @@ fn headers_past_the_limit_are_refused() {
     let scratch = Scratch::new();
     let serving = Serving::start(scratch.command(""));
     assert_eq!(serving.status("/health", &[&format!("X-Long: {}", "a".repeat(70_000))], ""), "431");
+}
+
+#[test]
+fn what_a_client_adds_of_its_own_is_no_question() {
+    let scratch = Scratch::new();
+    let serving = Serving::start(scratch.command(""));
+    let complete = |content: Value, user: &str| {
+        let request = json!({"messages": [{"role": "user", "content": content}], "user": "", "safety_identifier": user});
+        serving.json("/v1/chat/completions", &request.to_string())
+    };
+    let parts = ["E07", "<system_reminder>Current datetime: 09:15</system_reminder>"]
+        .map(|text| json!({"text": text}));
+    assert!(complete(json!(parts), "k9")["usage"]["completion_tokens"].as_u64() > Some(0));
+    assert_eq!(serving.json("/debug/k9", "")["conversations"][0]["title"], "E07");
+    let titled =
+        complete(json!("### Task:\nName it.\n<chat_history>\nUSER: E07\n</chat_history>"), "");
+    let content: Value =
+        serde_json::from_str(titled["choices"][0]["message"]["content"].as_str().unwrap()).unwrap();
+    assert_eq!(
+        (&content["title"], &scratch.run("stats --json").json()["questions"]),
+        (&json!("E07"), &json!(1))
+    );
 }

@@ -1,6 +1,6 @@
 //! Entries that answer one question in ways that cannot both be right.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -94,7 +94,16 @@ impl Comparer<'_> {
                 holders.entry(key).or_default().insert(at);
             }
         }
-        let few = holders.values().filter(|holders| holders.len() <= MAX_HOLDERS);
+        let is_cut_up = |all: &BTreeSet<usize>| {
+            let mut files = HashSet::new();
+            let mut prose = all
+                .iter()
+                .map(|at| &self.entries[*at].entry)
+                .filter(|entry| entry.shape != Shape::Question);
+            prose.any(|entry| !files.insert(&entry.passage.file))
+        };
+        // The pieces of a long section do not pair up.
+        let few = holders.values().filter(|all| all.len() <= MAX_HOLDERS && !is_cut_up(all));
         let pairs =
             few.flat_map(|all| all.iter().flat_map(|a| all.range(a + 1..).map(|b| [*a, *b])));
         // One file may ask the same under several of its headings.

@@ -177,3 +177,9 @@ fn a_row_and_a_column_name_one_cell_whatever_the_judge_makes_of_them() {
     seat.warm_up();
     assert!(seat.customer_gets("城南馆的电话").unwrap().contains("5550102"));
 }
+
+#[test]
+fn bold_marks_around_a_product_of_figures_stay_out_of_the_answer() {
+    let mut seat = museum(&[("寄存.md", "## 柜子多大？\n\n**内径40cm*60cm**，放得下背包。")]);
+    assert_eq!(seat.customer_gets("柜子多大").unwrap(), "内径40cm*60cm，放得下背包。");
+}

@@ -6,7 +6,7 @@ mod format_4;
 pub use format_3::separate_answers_from_askers;
 use rusqlite_migration::{HookError, M, Migrations};
 
-pub const NEWEST_FORMAT: usize = 6;
+pub const NEWEST_FORMAT: usize = 7;
 
 pub fn all() -> Migrations<'static> {
     Migrations::new(vec![
@@ -20,5 +20,6 @@ pub fn all() -> Migrations<'static> {
         }),
         M::up(include_str!("5.sql")),
         M::up(include_str!("6.sql")),
+        M::up(include_str!("7.sql")),
     ])
 }

@@ -11,13 +11,14 @@ use futures::channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use futures::{StreamExt, stream};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::wire::{Completion, CompletionRequest, MODELS, Models};
+use super::clients;
+use super::wire::{Completion, CompletionRequest, MODEL, MODELS, Model, Models};
 use crate::app::Task;
 use crate::serve::body::Body;
 use crate::serve::refusal::Refusal;
 use crate::serve::state::{Shared, State};
 use crate::text::markdown;
-use crate::turn::{Event, Turn};
+use crate::turn::{self, Event, Turn};
 use crate::user::UserId;
 
 enum Piece {
@@ -37,26 +38,35 @@ pub async fn models() -> Json<Models> {
     Json(MODELS)
 }
 
+/// Any name is this desk, as it is in a request.
+pub async fn model() -> Json<Model> {
+    Json(MODEL)
+}
+
 pub async fn complete(
     shared: State,
     Body(request): Body<CompletionRequest>,
 ) -> Result<Response, Refusal> {
     let (earlier, question) = request.dialogue().map_err(Refusal::bad_request)?;
     let serial = format!("{:016x}", RandomState::new().hash_one(()));
-    // Callers with no name must not share a profile.
-    let user = request.user.clone().map_or_else(|| format!("guest-{serial}").parse(), Ok)?;
-    let job = Job {
-        shared: shared.0.clone(),
-        user: user.clone(),
-        is_guest: request.user.is_none(),
-        earlier,
-        question,
-    };
     let (sender, pieces) = mpsc::unbounded();
-    let guard = shared.turns.start(&user, |cancel| async move {
-        let end = job.run(&cancel, &sender).await;
-        let _ = sender.unbounded_send(Piece::End(end.map(Box::new)));
-    })?;
+    let guard = if let Some(reply) = clients::reply_to_chore(&question) {
+        let turn = Box::new(Turn { reply: reply.clone(), ..Turn::default() });
+        let _ =
+            [Piece::Words(reply), Piece::End(Ok(turn))].map(|piece| sender.unbounded_send(piece));
+        drop(sender);
+        None
+    } else {
+        turn::check_message(&question).map_err(Refusal::bad_request)?;
+        // Callers with no name must not share a profile.
+        let user = request.user().cloned().map_or_else(|| format!("guest-{serial}").parse(), Ok)?;
+        let is_guest = request.user().is_none();
+        let job = Job { shared: shared.0.clone(), user: user.clone(), is_guest, earlier, question };
+        Some(shared.turns.start(&user, |cancel| async move {
+            let end = job.run(&cancel, &sender).await;
+            let _ = sender.unbounded_send(Piece::End(end.map(Box::new)));
+        })?)
+    };
     let opening = Completion::opening(&serial);
     match request.stream {
         Some(true) => Ok(streamed(opening, pieces, guard)),
@@ -73,16 +83,15 @@ impl Job {
         let shared = self.shared.clone();
         // Both read from SQLite, which must not hold up the threads that serve other requests.
         let open = move || {
-            let Shared { desk, chat, histories, .. } = &*shared;
+            let Shared { desk, histories, .. } = &*shared;
             let named = Some(&self.user).filter(|_| !self.is_guest);
-            let viewer = shared.viewer(named);
             let history = histories.recall(
                 desk,
-                &desk.library().snapshot(viewer.clone())?,
+                &desk.library().snapshot(shared.viewer(named))?,
                 named,
                 &self.earlier,
             );
-            let conversation = desk.conversation(self.user, viewer, chat.clone())?;
+            let conversation = shared.conversation(self.user.clone(), named)?;
             anyhow::Ok((conversation.following(history.saved_in, history.turns.clone()), history))
         };
         let (mut conversation, history) = tokio::task::spawn_blocking(open).await??;
@@ -107,7 +116,7 @@ impl Job {
             .filter(|(_, hit)| offered.iter().all(|entry| entry.passage != hit.passage));
         let cited: String = given
             .map(|(number, hit)| {
-                format!("\n\n[{number}] {}", markdown::escape(&hit.passage.citation()))
+                format!("\n\n[{number}] {}", markdown::escape(&hit.passage.caption()))
             })
             .collect();
         self.shared.histories.remember(
@@ -132,7 +141,11 @@ async fn whole(opening: Completion, mut pieces: UnboundedReceiver<Piece>) -> Res
 }
 
 /// The stream holds the guard, so a client that hangs up cancels the turn.
-fn streamed(opening: Completion, pieces: UnboundedReceiver<Piece>, guard: DropGuard) -> Response {
+fn streamed(
+    opening: Completion,
+    pieces: UnboundedReceiver<Piece>,
+    guard: Option<DropGuard>,
+) -> Response {
     let first = sse::Event::default().json_data(&opening);
     let chunks = pieces.map(move |piece| {
         let (_held, event) = (&guard, sse::Event::default());

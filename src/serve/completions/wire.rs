@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 
+use super::clients;
 use crate::passage::{Confidence, Passage};
 use crate::turn::{self, Outcome, Reply, Turn};
 use crate::user::UserId;
 
-pub const MODEL: &str = "zhisao";
+const NAME: &str = "zhisao";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CompletionRequest {
@@ -17,7 +19,11 @@ pub struct CompletionRequest {
     messages: Vec<GivenMessage>,
     pub stream: Option<bool>,
     /// Whose profile and records to use. Without it, the caller has none.
-    pub user: Option<UserId>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    user: Option<UserId>,
+    /// OpenAI's newer name for `user`.
+    #[serde(default, deserialize_with = "unless_empty")]
+    safety_identifier: Option<UserId>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,7 +44,17 @@ struct Part {
     text: Option<String>,
 }
 
+fn unless_empty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<UserId>, D::Error> {
+    let given = Value::deserialize(deserializer)?;
+    let is_empty = given.is_null() || given.as_str().is_some_and(|id| id.trim().is_empty());
+    (!is_empty).then(|| UserId::deserialize(given).map_err(de::Error::custom)).transpose()
+}
+
 impl CompletionRequest {
+    pub fn user(&self) -> Option<&UserId> {
+        self.user.as_ref().or(self.safety_identifier.as_ref())
+    }
+
     /// Each earlier question with its reply, and the question to answer.
     pub fn dialogue(&self) -> Result<(Vec<(String, String)>, String)> {
         let mut exchanges: Vec<(String, Option<String>)> = Vec::new();
@@ -53,7 +69,7 @@ impl CompletionRequest {
                 None => String::new(),
             };
             match (role.as_str(), exchanges.last_mut()) {
-                ("user", _) => exchanges.push((text, None)),
+                ("user", _) => exchanges.push((clients::without_notes(&text), None)),
                 ("assistant", Some((_, reply))) => *reply = Some(text),
                 _ => {}
             }
@@ -62,7 +78,6 @@ impl CompletionRequest {
             .pop()
             .filter(|(_, reply)| reply.is_none())
             .with_context(|| t!("serve.no_question"))?;
-        turn::check_message(&question)?;
         Ok((
             exchanges
                 .into_iter()
@@ -133,7 +148,7 @@ impl Completion {
             id: format!("chatcmpl-{serial}"),
             object: "chat.completion.chunk",
             created: jiff::Timestamp::now().as_second(),
-            model: MODEL,
+            model: NAME,
             choices: vec![Choice { index: 0, message: None, delta, finish_reason: None }],
             usage: None,
             sources: None,
@@ -151,7 +166,12 @@ impl Completion {
         let mut chunk = self.saying(String::new());
         chunk.choices[0].finish_reason =
             Some(if turn.outcome == Outcome::Truncated { "length" } else { "stop" });
-        let turn::Usage { prompt_tokens, completion_tokens } = turn.usage.unwrap_or_default();
+        let turn::Usage { prompt_tokens, completion_tokens } = turn.usage.unwrap_or_else(|| {
+            // Some bots take a reply of no tokens for a failure.
+            let [prompt_tokens, completion_tokens] =
+                [&turn.question, &turn.reply].map(|text| estimated_tokens(text));
+            turn::Usage { prompt_tokens, completion_tokens }
+        });
         let Reply { answer, choices, escalate, staff_only, confidence, sources, .. } = turn.into();
         Self {
             usage: Some(Usage {
@@ -173,6 +193,11 @@ impl Completion {
     }
 }
 
+/// About one for each Chinese character or for three letters, and never none.
+fn estimated_tokens(text: &str) -> u64 {
+    text.len().div_ceil(3).max(1) as u64
+}
+
 #[derive(JsonSchema, Serialize)]
 pub struct Models {
     object: &'static str,
@@ -180,14 +205,12 @@ pub struct Models {
 }
 
 #[derive(JsonSchema, Serialize)]
-struct Model {
+pub struct Model {
     id: &'static str,
     object: &'static str,
     created: i64,
     owned_by: &'static str,
 }
 
-pub const MODELS: Models = Models {
-    object: "list",
-    data: [Model { id: MODEL, object: "model", created: 0, owned_by: MODEL }],
-};
+pub const MODEL: Model = Model { id: NAME, object: "model", created: 0, owned_by: NAME };
+pub const MODELS: Models = Models { object: "list", data: [MODEL] };

@@ -70,8 +70,7 @@ impl Tool for RemoteTool {
         for name in server::arguments(&self.served).filter(|name| self.server.binds(name)) {
             ensure!(turn.session.viewer != Viewer::Customer(None), t!("records.needs_user"));
             let user = turn.owner().user.as_str();
-            let wanted = self.served.input_schema["properties"][name]["type"].as_str();
-            let wants_number = matches!(wanted, Some("integer" | "number"));
+            let wants_number = takes_only_numbers(&self.served.input_schema["properties"][name]);
             // 007 and 7 are two users.
             let number = user
                 .parse::<u64>()
@@ -95,14 +94,52 @@ impl Tool for RemoteTool {
             .iter()
             .filter_map(|block| Some(block.as_text()?.text.as_str()))
             .collect();
-        let whole = match &result.structured_content {
-            Some(value) if texts.is_empty() => value.to_string(),
-            _ => texts.join("\n"),
+        // The text may be a mere summary, or the same JSON again.
+        let is_told = |value: &&Value| {
+            texts
+                .iter()
+                .any(|text| serde_json::from_str(text).is_ok_and(|own: Value| own == **value))
         };
+        let structured = result
+            .structured_content
+            .as_ref()
+            .filter(|value| !is_told(value))
+            .map(Value::to_string);
+        let whole =
+            texts.iter().copied().chain(structured.as_deref()).collect::<Vec<_>>().join("\n");
         let mut told = text::printable(text::first_chars(&whole, MAX_RESULT_CHARS)).into_owned();
         told.extend(whole.chars().nth(MAX_RESULT_CHARS).map(|_| t!("remote.cut")));
         ensure!(result.is_error != Some(true), told);
 
         Ok(told)
+    }
+}
+
+/// An optional argument's schema lists its types, under `type` or `anyOf`.
+fn takes_only_numbers(schema: &Value) -> bool {
+    let options = ["anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    let types = options.chain([schema]).map(|option| &option["type"]);
+    let names: Vec<&Value> = types
+        .flat_map(|own| own.as_array().map_or(std::slice::from_ref(own), Vec::as_slice))
+        .collect();
+    names.iter().any(|name| *name == "integer" || *name == "number")
+        && names.iter().all(|name| *name != "string")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_users_id_is_a_number_where_the_schema_takes_no_text() {
+        for (schema, expected) in [
+            (json!({"type": "number"}), true),
+            (json!({"type": ["integer", "null"]}), true),
+            (json!({"anyOf": [{"type": "integer"}, {"type": "null"}]}), true),
+            (json!({"type": ["integer", "string"]}), false),
+            (json!({}), false),
+        ] {
+            assert_eq!(takes_only_numbers(&schema), expected, "{schema}");
+        }
     }
 }

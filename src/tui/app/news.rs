@@ -60,6 +60,7 @@ impl App {
                 self.announce(Entry::Notice(summary));
                 return Some(self.board()?.reload().into());
             }
+            Update::Waiting(desk, count) => drop(self.waiting.insert(desk, count)),
             Update::Stats(stats) => {
                 self.overlay = Some(Overlay::Page(Page::new(
                     t!("command.stats"),

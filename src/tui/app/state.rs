@@ -45,6 +45,8 @@ pub struct App {
     pub retrying: Option<String>,
     pub background: BTreeMap<Worker, Progress>,
     pub tick: usize,
+    /// By desk, how many customers wait for a person.
+    pub waiting: BTreeMap<String, u32>,
     /// The desks, above the input box from a start that named none until something is typed.
     pub start: Option<Picker>,
     /// Whether any key has been pressed, after which the desks are not offered unasked.
@@ -95,6 +97,7 @@ impl App {
             retrying: None,
             background: BTreeMap::new(),
             tick: 0,
+            waiting: BTreeMap::new(),
             start: None,
             is_touched: false,
             desks: Vec::new(),

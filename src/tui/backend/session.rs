@@ -108,7 +108,11 @@ impl Backend {
                 }
                 self.send(Update::Conversations(self.conversation.list("")?));
             }
-            Request::SwitchUser(user) => self.resume_latest(user)?,
+            Request::SwitchUser(user) => {
+                self.resume_latest(user)?;
+                self.conversation.attend()?;
+                self.send(Update::Waiting(desk.assistant().name.clone(), desk.waiting_count()?));
+            }
             Request::SwitchDesk(name) => self.switch_desk(&name)?,
             Request::SwitchModel { provider, model } => {
                 self.conversation.set_chat(self.application.chat(&provider, model.as_deref())?);

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
@@ -9,7 +10,11 @@ use tokio_util::sync::CancellationToken;
 use crate::app::{Desk, Indexer, News, Reach};
 use crate::tui::message::Update;
 
+/// Another process hands customers off, and raises no event.
+const WAITING_POLL: Duration = Duration::from_secs(3);
+
 pub fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
+    watch_waiting(desk.clone(), updates.clone());
     let (updates, audited) = (updates.clone(), desk.clone());
     let running = Arc::new(Mutex::new(CancellationToken::new()));
     Indexer::start(desk, move |news| {
@@ -29,6 +34,20 @@ pub fn keep_indexed(desk: Desk, updates: &UnboundedSender<Update>) -> Indexer {
             }
         });
     })
+}
+
+fn watch_waiting(desk: Desk, updates: UnboundedSender<Update>) {
+    thread::spawn(move || {
+        let mut told = 0;
+        while !updates.is_closed() {
+            let count = desk.waiting_count().unwrap_or(told);
+            // Opening a customer lowers the count on screen, so one that stands is sent again.
+            if std::mem::replace(&mut told, count) + count > 0 {
+                let _ = updates.send(Update::Waiting(desk.assistant().name.clone(), count));
+            }
+            thread::sleep(WAITING_POLL);
+        }
+    });
 }
 
 /// What an edit has done to the desk's answers, if anything.

@@ -4,16 +4,19 @@ use crossterm::event::KeyCode::{Delete, Enter, Tab};
 
 use crate::app::{Audit, Changed, Conflict, Gap, Instruction};
 use crate::passage::TAUGHT_FILE;
-use crate::text::markdown;
+use crate::text::{self, markdown};
 use crate::tui::request::{Request, View};
 use crate::tui::row::Row;
 
+/// So that both of two entries are in view.
+const SHOWN_CHARS: usize = 150;
+
 pub fn rows(audit: Audit) -> Vec<Row> {
     let mut rows: Vec<Row> = audit
-        .conflicts
+        .changed
         .iter()
-        .map(of_conflict)
-        .chain(audit.changed.iter().map(of_change))
+        .map(of_change)
+        .chain(audit.conflicts.iter().map(of_conflict))
         .collect();
     if rows.len() > 1 {
         let all = Row::new(t!("audit.accept_all"), "").saying(t!("audit.accept_all_means"));
@@ -42,7 +45,8 @@ fn of_conflict(conflict: &Conflict) -> Row {
         (&conflict.sources[0], Audit { conflicts: vec![conflict.clone()], ..Audit::default() });
     let row = (conflict.sources.iter())
         .fold(Row::new(first.title(), t!("audit.conflict")), |row, source| {
-            row.naming(source.citation(), markdown::to_plain(source.body()))
+            let words = text::excerpt(&markdown::to_plain(source.body()), SHOWN_CHARS);
+            row.naming(t!("teach.source"), source.citation()).saying(words)
         })
         .on(Enter, t!("keys.both_right"), Request::Accept(accept));
     if first.file != TAUGHT_FILE {

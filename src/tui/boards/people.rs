@@ -13,12 +13,16 @@ use crate::user::UserId;
 pub fn customers(customers: Vec<Customer>, typed: &str) -> Vec<Row> {
     let new =
         typed.parse::<UserId>().ok().filter(|id| customers.iter().all(|known| known.user != *id));
-    let known = customers.into_iter().map(|Customer { user, last_question, last_seen }| {
-        let when = day::local_time(last_seen).strftime("%m-%d %H:%M").to_string();
-        Row::new(user.as_str(), format!("{when}  {last_question}"))
-            .naming(t!("customers.last_asked"), last_question)
-            .on(Enter, t!("keys.open_customer"), Request::SwitchUser(user))
-    });
+    let known =
+        customers.into_iter().map(|Customer { user, last_question, last_seen, waits_for }| {
+            let when = day::local_time(last_seen).strftime("%m-%d %H:%M").to_string();
+            let (mark, why) =
+                waits_for.map_or(("", String::new()), |reason| ("⚑ ", reason.label()));
+            Row::new(format!("{mark}{user}"), format!("{when}  {last_question}"))
+                .naming(t!("waiting.because"), why)
+                .naming(t!("customers.last_asked"), last_question)
+                .on(Enter, t!("keys.open_customer"), Request::SwitchUser(user))
+        });
     let new = new.map(|id| {
         Row::new(t!("customers.new", user = id), "").on(
             Enter,
@@ -40,7 +44,7 @@ pub fn providers(settings: &Settings) -> Vec<Row> {
         });
         Row::new(name, &server).saying(t!("key.explained", server = server)).on(
             Enter,
-            t!("key.enter"),
+            t!("keys.choose"),
             Form { is_secret: true, ..form },
         )
     };

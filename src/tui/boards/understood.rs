@@ -76,6 +76,7 @@ fn of_file(file: &ReadFile) -> Row {
     let states = [
         Some(t!("understood.entries", count = file.entry_count)),
         (!is_public).then(|| t!("understood.staff_only", count = staff_count)),
+        (!file.omissions.is_empty()).then(|| t!("understood.in_part")),
         (!file.is_in_force).then(|| t!("understood.superseded")),
         (file.is_in_force && file.is_edition).then(|| t!("understood.in_force")),
     ];

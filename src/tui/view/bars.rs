@@ -67,6 +67,15 @@ pub fn status(app: &App, width: usize) -> Line<'static> {
             format!("{} {}  {}", spinner(app), t!("screen.answering"), work.unwrap_or_default()),
             theme.accent,
         ),
+        (None, false)
+            if let Some(count @ 1..) = app.waiting.get(&app.identity.assistant.name)
+                && app.overlay.is_none() =>
+        {
+            (
+                format!("⚑ {}  {}", t!("waiting.count", count = count), work.unwrap_or_default()),
+                theme.warning,
+            )
+        }
         (None, false) => (work.unwrap_or_default(), theme.dim),
     };
     let more = if app.transcript.is_following() || app.overlay.is_some() {

@@ -9,18 +9,17 @@ use super::rows::{draw_rows, draw_search_line};
 use crate::text;
 use crate::tui::board::{Board, Filling};
 use crate::tui::render::{fit, hang, wrap};
+use crate::tui::request::View;
 use crate::tui::row::{Detail, Row};
 use crate::tui::theme::Theme;
 
 const MIN_LISTED: u16 = 3;
-/// Room for five closest entries and the question above them.
-const DETAIL_ROWS: u16 = 11;
 const MAX_FIELD_ROWS: usize = 3;
 
 pub fn draw(frame: &mut Frame, board: &mut Board, area: Rect, theme: &Theme) {
     let (hint, rows) = (board.view.search_hint(), board.rows.as_deref().unwrap_or_default());
-    let room = area.height.saturating_sub(u16::from(hint.is_some()) + 1 + DETAIL_ROWS);
-    let listed = rows.len().min(room.max(MIN_LISTED).min(area.height * 3 / 5).into()) as u16;
+    let room = area.height.saturating_sub(u16::from(hint.is_some()) + 1 + detail_rows(&board.view));
+    let listed = rows.len().min(room.max(MIN_LISTED).min(area.height * 2 / 3).into()) as u16;
     let heights = [hint.is_some().into(), listed, 1].map(Constraint::Length);
     let [search, list, rule, detail] =
         Layout::vertical(heights.into_iter().chain([Constraint::Fill(1)])).areas(area);
@@ -54,6 +53,15 @@ pub fn draw(frame: &mut Frame, board: &mut Board, area: Rect, theme: &Theme) {
         frame.render_widget(Span::styled(format!(" {} ", t!("screen.more")), theme.accent), rule);
     }
     frame.render_widget(Paragraph::new(lines.split_off(board.detail_scroll)), detail);
+}
+
+fn detail_rows(view: &View) -> u16 {
+    match view {
+        // Room for five closest entries and the question.
+        View::Gaps => 11,
+        View::Audit | View::Entries(_) | View::Correction(_) | View::Lessons => 9,
+        View::Folders(_) | View::Understood | View::Customers | View::Keys => 5,
+    }
 }
 
 fn detail_lines(row: &Row, width: usize, theme: &Theme) -> Vec<Line<'static>> {
