@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -11,7 +12,8 @@ import tempfile
 import termios
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -31,6 +33,16 @@ class Run:
     seconds: float
     peak_megabytes: int
     stdout: str
+
+
+@dataclass
+class Server:
+    url: str
+    pid: int
+
+    def megabytes(self, figure: str) -> int:
+        """`VmRSS` is what it holds now, and `VmHWM` its peak."""
+        return int(re.findall(rf"{figure}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) // 1024
 
 
 class App:
@@ -55,6 +67,16 @@ class App:
         if done.returncode > 1:
             raise RuntimeError(done.stderr)
         return Run(seconds, int(done.stderr.split()[-1]) // 1024, done.stdout)
+
+    @contextmanager
+    def serving(self, *arguments: str) -> Iterator[Server]:
+        command = [BINARY, "serve", "--listen", "127.0.0.1:0", *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.environment, cwd=self.home) as process:
+            assert process.stdout
+            try:
+                yield Server(process.stdout.readline().strip(), process.pid)
+            finally:
+                process.terminate()
 
     def search(self, queries: Iterable[str], *arguments: str) -> tuple[Run, list[Json]]:
         run = self.run("search", "--jsonl", *arguments, lines=({"query": query} for query in queries))
