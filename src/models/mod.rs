@@ -162,7 +162,7 @@ impl Embedder {
     /// Enough passages to keep the model busy, and few enough that a question waits little.
     pub fn batch_size(&self) -> usize {
         match &self.backend {
-            Backend::Local(_) => 8 * network::worker_count(),
+            Backend::Local(_) => 8 * thread::available_parallelism().map_or(1, usize::from),
             Backend::Hosted(hosted) => hosted.batch_size(),
         }
     }
