@@ -57,9 +57,13 @@ impl Fits {
 }
 
 impl Fit {
+    pub fn score(&self, signals: &Signals) -> f32 {
+        signals.weighted_sum(&self.rank)
+    }
+
     /// Best first. Ties break by place, so that no order depends on which was indexed first.
     pub fn rank(&self, matches: &mut [Match]) {
-        matches.iter_mut().for_each(|each| each.score = each.signals.weighted_sum(&self.rank));
+        matches.iter_mut().for_each(|each| each.score = self.score(&each.signals));
         matches.sort_by(|a, b| {
             b.score.total_cmp(&a.score).then_with(|| a.entry.passage.cmp(&b.entry.passage))
         });

@@ -5,8 +5,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::coverage::Coverage;
-use super::fit::{Fits, Stages};
+use super::fit::{Fit, Fits, Stages};
 use super::matches::{Match, Ranking};
+use super::signals::Signals;
 use super::{exact, groups, measure, regression};
 use crate::audience::Viewer;
 use crate::index::{Method, Query, Request, Selection, Snapshot};
@@ -16,6 +17,14 @@ use crate::settings::resources::Resources;
 
 /// The reranker seldom lifts a match that trails by more than this.
 const RERANKED_MARGIN: f32 = 4.0;
+/// The judge reads this many matches at a time. It is fixed, so that no answer depends on the cores.
+const ROUND: usize = 2;
+/// After the first round, it reads on only while some match trails by less than this...
+const LATER_MARGIN: f32 = 2.0;
+/// ...and would take the lead with this logit.
+const GOOD_LOGIT: f32 = 2.0;
+/// A logit is divided by this, to be of one size with the other signals.
+const LOGIT_SCALE: f32 = 5.0;
 
 pub struct Ranker {
     fits: Fits,
@@ -94,22 +103,41 @@ impl Ranker {
         let is_across = best.signals.other_language > 0.0;
         let most =
             snapshot.library.retrieval.rerank_candidates.div_ceil(if is_across { 1 } else { 2 });
-        let excerpts = |are_private_read| {
-            near.clone()
-                .take(most)
-                .map(|candidate| candidate.excerpt(are_private_read))
-                .collect::<Vec<_>>()
-        };
-        let (read, shown) = (
-            excerpts(!reranker.is_hosted()),
-            excerpts(!reranker.is_hosted() && snapshot.viewer == Viewer::Staff),
-        );
-        add_logits(ranked, &reranker.score(&query.expanded(), &read)?);
+        let count = near.take(most).count();
         let after = if before == Stages::Hybrid { Stages::Rerank } else { Stages::KeywordRerank };
-        self.fits.of(after).rank(ranked);
+        let fit = self.fits.of(after);
+        let excerpts = |matches: &[Match], are_private_read| {
+            matches.iter().map(|each| each.excerpt(are_private_read)).collect::<Vec<_>>()
+        };
+
+        // Only the default model's logits are known well enough to stop early by.
+        let round = if reranker.is_default && !is_across { ROUND } else { count };
+        let (question, mut logits) = (query.expanded(), Vec::new());
+        for matches in ranked[..count].chunks(round) {
+            logits.extend(reranker.score(&question, &excerpts(matches, !reranker.is_hosted()))?);
+            if is_settled(&ranked[..count], &logits, fit) {
+                break;
+            }
+        }
+        let is_private_shown = !reranker.is_hosted() && snapshot.viewer == Viewer::Staff;
+        let shown = excerpts(&ranked[..logits.len()], is_private_shown);
+        add_logits(ranked, &logits);
+        fit.rank(ranked);
         // The fit knows the scale of no other model's scores.
         Ok((shown, if reranker.is_default { after } else { before }))
     }
+}
+
+/// Whether reading on is unlikely to change the best match. `logits` are those of the first matches.
+fn is_settled(ranked: &[Match], logits: &[f32], fit: &Fit) -> bool {
+    let score = |each: &Match, logit: f32| {
+        fit.score(&Signals { rerank: logit / LOGIT_SCALE, ..each.signals })
+    };
+    let (read, unread) = ranked.split_at(logits.len());
+    let scores = read.iter().zip(logits).map(|(each, logit)| score(each, *logit));
+    let best = scores.fold(f32::MIN, f32::max);
+    unread.first().is_none_or(|next| ranked[0].score - next.score > LATER_MARGIN)
+        || unread.iter().all(|each| score(each, GOOD_LOGIT) < best)
 }
 
 /// Those that the reranker did not read are taken to score a little below all that it did.
@@ -121,6 +149,6 @@ fn add_logits(candidates: &mut [Match], logits: &[f32]) {
             score: *logit,
         };
         candidate.stages.rerank = logits.get(at).map(placed);
-        candidate.signals.rerank = logits.get(at).copied().unwrap_or(unread) / 5.0;
+        candidate.signals.rerank = logits.get(at).copied().unwrap_or(unread) / LOGIT_SCALE;
     }
 }
