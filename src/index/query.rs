@@ -39,6 +39,7 @@ pub struct QueryWords {
     kinds: Vec<AnswerKind>,
     pub mine: Phrases,
     about_row: Phrases,
+    about_code: Phrases,
 }
 
 /// How a question stands to one row about a person.
@@ -49,6 +50,11 @@ pub struct CellsAsked {
 }
 
 impl QueryWords {
+    fn is_code_alone(&self, folded: &str) -> bool {
+        let rest = regex!("[a-z]{1,3}[-_]?[0-9]{1,5}").replace(folded, " ");
+        rest != folded && self.filler.make_up(&self.about_code.replace(&rest, " "))
+    }
+
     pub fn cells_asked(&self, folded: &str, row: &Entry) -> CellsAsked {
         let mut rest = folded.to_owned();
         for name in row.fields.iter().map(|field| text::fold(&field.name)) {
@@ -120,6 +126,8 @@ pub struct Query<'a> {
     /// What the assistant's synonym file adds: the terms of one entry each.
     pub manual_terms: Vec<String>,
     pub kind: Option<&'a AnswerKind>,
+    /// Whether it gives one code, and asks only what that means or what to do about it.
+    pub is_code_alone: bool,
 }
 
 impl<'a> Query<'a> {
@@ -158,6 +166,7 @@ impl<'a> Query<'a> {
             // A question made only of such words is still searched.
             content: if content.contains(char::is_alphanumeric) { content } else { folded.clone() },
             own_start: context.len() + 1,
+            is_code_alone: words.is_code_alone(&folded),
             rewordings,
             manual_terms: manual_terms.into_iter().collect(),
             kind: vocabulary.kind_asked_in(&own).or_else(|| vocabulary.kind_asked_in(&context)),

@@ -78,6 +78,17 @@ fn confidence_tells_an_answer_from_a_near_miss_and_from_nothing() {
 }
 
 #[test]
+fn an_error_code_alone_is_found_and_another_question_about_it_is_not() {
+    let home = home_with_manual();
+    let library = open(&home, real_models());
+    sync(&library);
+    for question in ["报 E70 是什么意思", "what does error E-70 mean?"] {
+        assert_eq!(best(&library, question), ("E70 风机过热".to_owned(), Confidence::Found));
+    }
+    assert_ne!(best(&library, "E70 维修要花多少钱").1, Confidence::Found);
+}
+
+#[test]
 fn a_bare_topic_that_the_documents_mention_is_not_called_missing() {
     let home = home_with_manual();
     for library in [without_models(&home), open(&home, real_models())] {

@@ -43,6 +43,8 @@ pub fn apply(
         let own = groups::scopes_of(best, &catalog);
         unknown.like.is_none_or(|like| own.iter().any(|own| catalog.are_alike(*own, like)))
     });
+    let is_code_alone =
+        found.query.is_code_alone && codes.asked.iter().any(|(_, is_error)| *is_error);
     match unknown_scope {
         Some(unknown) => Some(Rule::UnknownName(unknown.name.clone())),
         _ if found.selection == Selection::Identified => Some(Rule::Identified),
@@ -55,7 +57,7 @@ pub fn apply(
         }
         _ if is_missed(best) => Some(Rule::OtherCode),
         _ if is_ambiguous(matches) => Some(Rule::Ambiguous),
-        _ if names_one_cell(matches) => Some(Rule::NamedCell),
+        _ if names_one(matches, is_code_alone) => Some(Rule::Named),
         _ => (best.signals.coverage >= MENTIONED_SHARE).then_some(Rule::Mentioned),
     }
 }
@@ -67,7 +69,7 @@ pub fn bounds(rule: &Rule) -> RangeInclusive<f32> {
         Rule::UnknownName(_) | Rule::RuledOut => 0.0..=0.0,
         Rule::OtherCode => 0.0..=ONLY_CLOSE,
         Rule::Ambiguous => ONLY_CLOSE..=ONLY_CLOSE,
-        Rule::NamedCell => NEARLY_SURE..=1.0,
+        Rule::Named => NEARLY_SURE..=1.0,
         Rule::Mentioned => ONLY_CLOSE..=1.0,
     }
 }
@@ -114,11 +116,12 @@ fn is_ambiguous(ranked: &[Match]) -> bool {
     holds_question(best) && others.iter().filter(is_rival).any(holds_question)
 }
 
-/// The judge reads such a question poorly: it is a word or two, and the row is a list of cells.
-fn names_one_cell(ranked: &[Match]) -> bool {
+/// The judge reads such a question poorly: it is a word or two, and the entry is steps or cells.
+fn names_one(ranked: &[Match], is_code_alone: bool) -> bool {
     let [best, others @ ..] = ranked else { return false };
     let is_named = |Match { signals, .. }: &Match| {
-        signals.coverage.min(signals.row_echo).min(signals.column_echo) >= WHOLE_SHARE
+        is_code_alone && signals.code_in_title > 0.0
+            || signals.coverage.min(signals.row_echo).min(signals.column_echo) >= WHOLE_SHARE
     };
     is_named(best) && !others.iter().any(|other| other.group != best.group && is_named(other))
 }

@@ -45,8 +45,8 @@ pub enum Rule {
     OtherCode,
     /// The question leaves out what tells its wording from a rival's.
     Ambiguous,
-    /// The question is a row's name and a column's and no more, and fits no other row.
-    NamedCell,
+    /// The question is no more than its error code, or its row's name and a column's, and fits no rival.
+    Named,
     /// It has nearly all the question's terms, so the documents cannot be said to lack the topic.
     Mentioned,
 }
