@@ -10,6 +10,10 @@ use crate::models::vectors::dot;
 use crate::text;
 use crate::turn::Intent;
 
+/// A search scores this much more than it is fitted to, and never less than the floor.
+const SEARCH_LEAD: f32 = 0.1;
+const SEARCH_FLOOR: f32 = 0.33;
+
 pub struct Classifier {
     examples: Vec<Features>,
     /// For each intent, one weight for each example.
@@ -68,14 +72,28 @@ impl Classifier {
 
     /// A message like no example is a search, which can at least say so.
     pub fn likeliest(&self, message: &str, vector: Vec<f32>) -> Option<Intent> {
-        const SEARCH_LEAD: f32 = 0.1;
         let message = Features::new(message, vector);
         let likenesses: Vec<f32> =
             self.examples.iter().map(|example| example.likeness(&message)).collect();
         let scores = self.weights.iter().map(|(intent, weights)| {
-            let lead = if *intent == Intent::SEARCH { SEARCH_LEAD } else { 0.0 };
-            (dot(weights, &likenesses) + lead, intent)
+            let score = dot(weights, &likenesses);
+            let is_search = *intent == Intent::SEARCH;
+            (if is_search { SEARCH_FLOOR.max(score + SEARCH_LEAD) } else { score }, intent)
         });
         scores.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, intent)| intent.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_that_shares_only_a_particle_with_an_example_is_a_search() {
+        let examples = [("我的报告", Intent::CHAT), ("滤网怎么洗", Intent::SEARCH)];
+        let examples = examples.map(|(text, intent)| (text.to_owned(), intent));
+        let classifier = Classifier::train(&examples, Vec::new());
+        assert_eq!(classifier.likeliest("他的笔", Vec::new()), Some(Intent::SEARCH));
+        assert_eq!(classifier.likeliest("我的报告呢", Vec::new()), Some(Intent::CHAT));
     }
 }
