@@ -123,7 +123,8 @@ pub fn replace_privately(path: &Path, contents: &[u8]) -> Result<()> {
         let mut file = NamedTempFile::new_in(folder_of(&target))?;
         file.write_all(contents)?;
         file.as_file().sync_all()?;
-        anyhow::Ok(drop(file.persist(target)?))
+        file.persist(target)?;
+        anyhow::Ok(())
     };
     write().with_context(|| t!("file.unwritable", path = path.display()))
 }

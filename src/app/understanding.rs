@@ -68,8 +68,8 @@ impl Understanding {
         });
         Ok(Self {
             files: counts.into_iter().map(read).collect(),
+            left_out: library.left_out(&skipped)?,
             skipped,
-            left_out: library.left_out()?,
             scopes: kinds.into_values().collect(),
             contact: snapshot.contact(&[]),
             corrections: library.corrected()?,

@@ -18,7 +18,7 @@ pub fn index(context: &Context) -> Result<Status> {
         passages = inventory.passage_count,
         embedded = embedded?
     ))?;
-    for (reason, count) in library.left_out()? {
+    for (reason, count) in library.left_out(&inventory.skipped)? {
         console::line(&t!("index.left_out", count = count, reason = reason))?;
     }
     for (file, findings) in library.findings()? {

@@ -1,6 +1,6 @@
 //! What a library made of its folder, for a person to look at.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -98,17 +98,13 @@ impl Library {
         Ok(titled.collect())
     }
 
-    /// How many files are passed over in silence, for each reason.
-    pub fn left_out(&self) -> Result<BTreeMap<String, usize>> {
-        let reader = self.reader()?;
-        let (found, skipped) = self.corpus.scan(&reader)?;
-        let named: HashSet<&str> = found
-            .iter()
-            .map(|file| file.name.as_str())
-            .chain(skipped.iter().map(|file| file.file.as_str()))
-            .collect();
-        let mut counts = knowledge::left_out(&self.corpus.path, &reader, &named);
-        counts.insert(t!("left_out.blank"), self.index.store()?.blank_file_count()?);
+    /// How many files are passed over in silence, for each reason: neither indexed nor `skipped`.
+    pub fn left_out(&self, skipped: &[Skipped]) -> Result<BTreeMap<String, usize>> {
+        let store = self.index.store()?;
+        let read = store.files()?.into_iter().map(|(name, _)| name);
+        let named = read.chain(skipped.iter().map(|unread| unread.file.clone())).collect();
+        let mut counts = knowledge::left_out(&self.corpus.path, &self.reader()?, &named);
+        counts.insert(t!("left_out.blank"), store.blank_file_count()?);
         counts.retain(|_, count| *count > 0);
         Ok(counts)
     }

@@ -1,7 +1,7 @@
 //! The index folder of one corpus, and the state that a writer last published there.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -17,6 +17,8 @@ use crate::knowledge::catalog::Catalog;
 use crate::progress::{OnProgress, Progress, Stage};
 
 const DATABASE: &str = "index.db";
+/// Holds the size and time of change that the database had when it was last found sound.
+const CHECKED: &str = "index.checked";
 /// Held while a state is staged and published.
 pub const WRITER_LOCK: &str = "text.lock";
 /// Held while texts are embedded.
@@ -76,6 +78,19 @@ impl Index {
             None => index.empty()?,
         }
         Ok(index)
+    }
+
+    /// Reads the whole database, unless nothing has written to it since it was last found sound.
+    pub fn check(&self) -> Result<()> {
+        let (store, record) = (self.store()?, self.folder.join(CHECKED));
+        let database = self.folder.join(DATABASE).metadata()?;
+        let stamp = format!("{} {:?}", database.len(), database.modified()?);
+        if fs::read_to_string(&record).ok().as_ref() != Some(&stamp) {
+            store.check()?;
+            // On a full disk, it is read again next time.
+            _ = fs::write(record, stamp);
+        }
+        Ok(())
     }
 
     /// Starts again from nothing.
@@ -194,7 +209,7 @@ impl Index {
         files::create_folder(&self.folder)?;
         let lock = files::lock_file(&self.folder.join(name))?;
         while let Err(error) = lock.try_lock() {
-            if let std::fs::TryLockError::Error(error) = error {
+            if let fs::TryLockError::Error(error) = error {
                 return Err(error.into());
             }
             if can_go_without() {

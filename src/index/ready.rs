@@ -45,7 +45,7 @@ impl Library {
 
     /// Syncs everything now, trying again the files that failed. Also gives the count of new vectors.
     pub fn reindex(&self, progress: OnProgress) -> Result<(Inventory, Result<usize>)> {
-        self.index.store()?.check().or_else(|error| self.repair(error, progress))?;
+        self.index.check().or_else(|error| self.repair(error, progress))?;
         self.forget_failures(progress)?;
         let inventory = self.refresh(progress)?;
         self.models.load_embedder(progress);

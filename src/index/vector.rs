@@ -19,6 +19,8 @@ const EXACT_SEARCH_LIMIT: usize = 20_000;
 const FILTERED_EXACT_LIMIT: usize = 5000;
 /// How widely the graph is explored. The benchmark measures the recall that this buys.
 const SEARCH_BREADTH: usize = 256;
+/// The same while a vector is added, which is most of a first index's time.
+const BUILD_BREADTH: usize = 48;
 const VECTORS_PER_BATCH: usize = 4096;
 
 /// Which of an entry's texts a vector is of.
@@ -140,6 +142,7 @@ pub fn write(
             })?
         }
     };
+    index.change_expansion_add(BUILD_BREADTH);
     let mut missing: Vec<_> = wanted.iter().filter(|(key, _)| !index.contains(**key)).collect();
     missing.sort_unstable();
     // A loaded index has no spare room.

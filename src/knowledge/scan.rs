@@ -113,13 +113,17 @@ pub fn name_within(corpus: &Path, path: &Path) -> String {
 }
 
 /// How many files a scan passes over in silence, for each reason. It visits every one of them.
-pub fn left_out(corpus: &Path, reader: &Reader, named: &HashSet<&str>) -> BTreeMap<String, usize> {
+pub fn left_out(
+    corpus: &Path,
+    reader: &Reader,
+    named: &HashSet<String>,
+) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     let entries = WalkBuilder::new(corpus).standard_filters(false).build().flatten();
     for path in entries.filter(|entry| entry.path().is_file()).map(ignore::DirEntry::into_path) {
         let name = name_within(corpus, &path);
         let reason = match () {
-            _ if named.contains(name.as_str()) || name == "zhisao.yaml" => continue,
+            _ if named.contains(&name) || name == "zhisao.yaml" => continue,
             _ if path.ancestors().take_while(|above| *above != corpus).any(is_generated) => {
                 t!("left_out.generated")
             }

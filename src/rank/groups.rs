@@ -2,7 +2,7 @@
 
 use super::matches::Match;
 use crate::knowledge::catalog::{Catalog, ScopeId, ScopeReading};
-use crate::text;
+use crate::text::{self, Pairs};
 
 /// Two entries are one in other words if their questions and their answers are this alike.
 const ALIKE_QUESTIONS: f32 = 0.7;
@@ -19,12 +19,16 @@ pub fn scopes_of(candidate: &Match, catalog: &Catalog) -> Vec<ScopeId> {
 
 /// Sets each one's `group`, and the signal `scoped`.
 pub fn relate(candidates: &mut [Match], catalog: &Catalog, reading: &ScopeReading) {
-    let answers: Vec<String> =
-        candidates.iter().map(|candidate| text::identity(&candidate.entry.body())).collect();
+    let answers: Vec<(Pairs, String)> = candidates
+        .iter()
+        .map(|candidate| text::identity(&candidate.entry.body()))
+        .map(|answer| (Pairs::of(&answer), answer))
+        .collect();
     for at in 0..candidates.len() {
         let (earlier, [candidate, ..]) = candidates.split_at_mut(at) else { continue };
         let twins = catalog.twins(candidate.id);
-        let is_same = |other: &Match, answer: &String| {
+        let (own_pairs, own_answer) = &answers[at];
+        let is_same = |other: &Match, (pairs, answer): &(Pairs, String)| {
             let are_asked_alike = || {
                 other
                     .entry
@@ -34,8 +38,8 @@ pub fn relate(candidates: &mut [Match], catalog: &Catalog, reading: &ScopeReadin
             };
             twins.contains(&other.id)
                 || are_of_asked_section(candidate, other)
-                || *answer == answers[at]
-                || text::likeness(answer, &answers[at]) > ALIKE_ANSWERS && are_asked_alike()
+                || answer == own_answer
+                || pairs.likeness(own_pairs) > ALIKE_ANSWERS && are_asked_alike()
         };
         let same = earlier.iter().zip(&answers).find(|(other, answer)| is_same(other, answer));
         candidate.group = same.map_or(candidate.id, |(other, _)| other.group);

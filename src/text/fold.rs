@@ -11,6 +11,9 @@ static TO_SIMPLIFIED: LazyLock<Option<OpenCC>> =
 
 /// Half-width, simplified text in its original letter case: what the models read.
 pub fn normalize(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     // On the baseline, a raised digit would join the number before it.
     let text = regex!("([0-9])([⁰¹²³⁴-⁹⁻])").replace_all(text, "$1^$2");
     let text: String = repair_radicals(&text).nfkc().collect();

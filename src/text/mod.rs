@@ -131,13 +131,26 @@ pub fn identity(text: &str) -> String {
     pieces.find_iter(&folded).map(whole).collect()
 }
 
-/// From 0 to 1: the share of their pairs of characters that two texts have in common.
+/// A text's distinct pairs of characters, in order, for comparing it with many others.
+pub struct Pairs(Vec<(char, char)>);
+
+impl Pairs {
+    pub fn of(text: &str) -> Self {
+        let mut pairs: Vec<_> = text.chars().zip(text.chars().skip(1)).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        Self(pairs)
+    }
+
+    /// From 0 to 1: the share of their pairs that the two have in common.
+    pub fn likeness(&self, Self(other): &Self) -> f32 {
+        let shared = self.0.iter().filter(|pair| other.binary_search(pair).is_ok()).count();
+        2.0 * shared as f32 / (self.0.len() + other.len()).max(1) as f32
+    }
+}
+
 pub fn likeness(a: &str, b: &str) -> f32 {
-    let pairs = |text: &str| {
-        text.chars().zip(text.chars().skip(1)).collect::<std::collections::HashSet<_>>()
-    };
-    let (a, b) = (pairs(a), pairs(b));
-    2.0 * a.intersection(&b).count() as f32 / (a.len() + b.len()).max(1) as f32
+    Pairs::of(a).likeness(&Pairs::of(b))
 }
 
 /// The order and part numbers in folded text, each without its hyphens.
