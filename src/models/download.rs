@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use reqwest::header::{ETAG, IF_RANGE, RANGE};
@@ -14,13 +15,16 @@ use crate::net::http::{self, Http};
 /// Told megabytes done and megabytes in all.
 type OnMegabytes<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
-/// The hub asks to be tried again later.
+/// The hub, or a gateway before it, may answer if it is tried again later.
 #[derive(Debug)]
-struct Busy(StatusCode);
+struct Busy {
+    status: StatusCode,
+    retry_after: Option<Duration>,
+}
 
 impl std::fmt::Display for Busy {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "HTTP {}", self.0)
+        write!(formatter, "HTTP {}", self.status)
     }
 }
 
@@ -50,7 +54,8 @@ pub async fn download(
             }
             Err(error) => {
                 retry += 1;
-                tokio::time::sleep(http.network.backoff(retry, None).ok_or(error)?).await;
+                let asked = error.downcast_ref().and_then(|busy: &Busy| busy.retry_after);
+                tokio::time::sleep(http.network.backoff(retry, asked).ok_or(error)?).await;
             }
         }
     }
@@ -82,8 +87,8 @@ async fn append_rest(
         StatusCode::OK => File::create(partial)?,
         // The hub does not tell a private model from one that does not exist.
         StatusCode::NOT_FOUND | StatusCode::UNAUTHORIZED => return Ok(false),
-        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-            return Err(Busy(response.status()).into());
+        status if status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error() => {
+            bail!(Busy { status, retry_after: http::retry_after(response.headers()) })
         }
         status => bail!("HTTP {status}"),
     };

@@ -166,12 +166,28 @@ fn a_default_model_is_fetched_at_its_revision_and_refused_if_its_checksum_differ
 fn a_hub_that_is_busy_is_asked_again_and_a_name_that_it_refuses_is_missing() {
     let count = std::sync::atomic::AtomicUsize::new(0);
     let hub = Server::start(move |_| {
-        Response::fails([429, 401][count.fetch_add(1, std::sync::atomic::Ordering::SeqCst)], "")
+        Response::fails(
+            [429, 502, 401][count.fetch_add(1, std::sync::atomic::Ordering::SeqCst)],
+            "",
+        )
     });
     let home = Home::new();
     let (http, url) = (http(&home.settings()), hub.url.parse().unwrap());
     let found = RUNTIME.block_on(download::download(&http, &url, &home.path("a"), &|_, _| {}));
-    assert_eq!((found.unwrap(), hub.received().len()), (false, 2));
+    assert_eq!((found.unwrap(), hub.received().len()), (false, 3));
+}
+
+#[test]
+fn a_hub_that_asks_for_an_hour_is_not_asked_again_sooner() {
+    let hub = Server::start(|_| Response {
+        headers: vec!["retry-after: 3600".into()],
+        ..Response::fails(429, "")
+    });
+    let home = Home::new();
+    let (http, url) = (http(&home.settings()), hub.url.parse().unwrap());
+    let found = RUNTIME.block_on(download::download(&http, &url, &home.path("a"), &|_, _| {}));
+    assert!(found.unwrap_err().to_string().contains("429"));
+    assert_eq!(hub.received().len(), 1);
 }
 
 #[test]
