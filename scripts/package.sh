@@ -26,11 +26,11 @@ if [[ $suffix && $host != *windows* ]]; then
 fi
 
 if [[ $target == "$host" ]]; then
-    cargo build --release --locked
-    program=$built/release/zhisao$suffix
+    cargo build --profile dist --locked
+    program=$built/dist/zhisao$suffix
 else
-    cargo build --release --locked --target "$target"
-    program=$built/$target/release/zhisao$suffix
+    cargo build --profile dist --locked --target "$target"
+    program=$built/$target/dist/zhisao$suffix
 fi
 
 mkdir -p "$built/package"
@@ -39,13 +39,14 @@ stage=$packages/$name
 rm -rf "$stage" "$stage.zip" "$stage.tar.gz"
 mkdir "$stage"
 cp -R "$program" CHANGELOG.md LICENSE README.md docs "$stage"
-cp docs/quick-start.zh.md "$stage"
+mkdir "$stage/assets"
+cp -R assets/screenshots "$stage/assets"
 "$python" scripts/licences.py "$target" "$stage/LICENSES-libraries.txt"
 
 if [[ $# -eq 2 ]]; then
     # Converted models are the same for every target, so a program for this machine makes them, once.
     converter=("$program")
-    [[ $target == "$host" || ($suffix && $host == *windows*) ]] || converter=(cargo run --release --locked --)
+    [[ $target == "$host" || ($suffix && $host == *windows*) ]] || converter=(cargo run --profile dist --locked --)
     ZHISAO_MODELS_DIR=$packages/models "${converter[@]}" --home "$packages/home" --provider builtin search 保修 >/dev/null
     cp -R "$packages/models" "$stage"
     find "$stage/models" -name lock -delete

@@ -1,4 +1,4 @@
-//! What must hold of our own parsers on any input. `fuzz/` drives these with libFuzzer, and the test
+//! What must hold of our own parsers on any input. `.fuzz/` drives these with libFuzzer, and the test
 //! below with seeded input.
 
 use std::path::Path;
@@ -133,8 +133,10 @@ mod tests {
 
     #[test]
     fn seeded_input_breaks_no_parser() {
-        let pieces: Vec<&str> =
-            include_str!("../fuzz/pieces.txt").lines().chain(["\n", "\n\n", " ", "\x1b"]).collect();
+        let pieces: Vec<&str> = include_str!("../.fuzz/pieces.txt")
+            .lines()
+            .chain(["\n", "\n\n", " ", "\x1b"])
+            .collect();
         let mut random = fastrand::Rng::with_seed(16);
         for _ in 0..150 {
             let input: String =
@@ -147,7 +149,7 @@ mod tests {
 
     #[test]
     fn what_fuzzing_found_stays_mended() {
-        let finds: Vec<String> = serde_json::from_str(include_str!("../fuzz/finds.json")).unwrap();
+        let finds: Vec<String> = serde_json::from_str(include_str!("../.fuzz/finds.json")).unwrap();
         for (find, parser) in finds.iter().flat_map(|find| PARSERS.map(|parser| (find, parser))) {
             assert!(std::panic::catch_unwind(|| parser(find)).is_ok(), "{find:?}");
         }

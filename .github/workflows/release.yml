@@ -15,7 +15,7 @@ jobs:
           # The oldest runner, so that the program starts with an older C library too.
           - {target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04}
           - {target: x86_64-pc-windows-gnu, runner: ubuntu-24.04}
-          - {target: aarch64-apple-darwin, runner: macos-14}
+          - {target: aarch64-apple-darwin, runner: macos-latest}
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
