@@ -89,6 +89,20 @@ fn an_error_code_alone_is_found_and_another_question_about_it_is_not() {
 }
 
 #[test]
+fn a_column_without_its_row_and_a_wording_with_its_word_swapped_are_only_offered() {
+    let home = Home::new();
+    home.write(&format!("{FOLDER}/器材.csv"), "器材,押金\n帐篷,200元\n睡袋,50元\n");
+    home.write(&format!("{FOLDER}/须知.md"), "## 怎么开启头灯？\n\n长按顶部的按钮。\n");
+    for library in [without_models(&home), open(&home, real_models())] {
+        sync(&library);
+        for question in ["押金", "怎么拆卸头灯"] {
+            assert_eq!(best(&library, question).1, Confidence::Uncertain, "{question}");
+        }
+        assert_eq!(best(&library, "睡袋押金").1, Confidence::Found);
+    }
+}
+
+#[test]
 fn a_bare_topic_that_the_documents_mention_is_not_called_missing() {
     let home = home_with_manual();
     for library in [without_models(&home), open(&home, real_models())] {

@@ -6,7 +6,7 @@ use super::matches::{Match, Rule};
 use super::{groups, rows};
 use crate::index::{Candidates, IndexedPart, KeywordIndex, Request, Selection, Snapshot, analysis};
 use crate::knowledge::Shape;
-use crate::knowledge::catalog::Words;
+use crate::knowledge::catalog::{Catalog, Words};
 use crate::passage::TAUGHT_FILE;
 use crate::text;
 
@@ -19,6 +19,10 @@ const WHOLE_SHARE: f32 = 0.95;
 const MENTIONED_SHARE: f32 = 0.79;
 /// A rival that trails by less than this is as likely to be meant.
 const NARROW_LEAD: f32 = 1.0;
+/// From this share up, the words that no passage has are the point of a question.
+const UNKNOWN_SHARE: f32 = 0.3;
+/// The judge gives less to a word's opposite, and more to most of its synonyms.
+const SURE_LOGIT: f32 = 2.0;
 
 /// Puts exact matches first and wrong codes last, and returns the rule that then holds for the best.
 pub fn apply(
@@ -56,7 +60,8 @@ pub fn apply(
             Some(Rule::RuledOut)
         }
         _ if is_missed(best) => Some(Rule::OtherCode),
-        _ if is_ambiguous(matches) => Some(Rule::Ambiguous),
+        _ if is_ambiguous(matches) || leaves_row_open(matches, &catalog) => Some(Rule::Ambiguous),
+        _ if swaps_a_word(best, &found.query.text) => Some(Rule::OtherWord),
         _ if names_one(matches, is_code_alone) => Some(Rule::Named),
         _ => (best.signals.coverage >= MENTIONED_SHARE).then_some(Rule::Mentioned),
     }
@@ -68,7 +73,7 @@ pub fn bounds(rule: &Rule) -> RangeInclusive<f32> {
         Rule::Identified | Rule::SameWording => 1.0..=1.0,
         Rule::UnknownName(_) | Rule::RuledOut => 0.0..=0.0,
         Rule::OtherCode => 0.0..=ONLY_CLOSE,
-        Rule::Ambiguous => ONLY_CLOSE..=ONLY_CLOSE,
+        Rule::Ambiguous | Rule::OtherWord => ONLY_CLOSE..=ONLY_CLOSE,
         Rule::Named => NEARLY_SURE..=1.0,
         Rule::Mentioned => ONLY_CLOSE..=1.0,
     }
@@ -114,6 +119,45 @@ fn is_ambiguous(ranked: &[Match]) -> bool {
             && other.entry.lead() != best.entry.lead()
     };
     holds_question(best) && others.iter().filter(is_rival).any(holds_question)
+}
+
+/// Whether the question names a column, and fits two rows that differ in it. Rows that are scopes
+/// are asked about as such.
+fn leaves_row_open(ranked: &[Match], catalog: &Catalog) -> bool {
+    let [best, others @ ..] = ranked else { return false };
+    let asked_cell = |each: &Match| {
+        let named = each.parts.iter().find(|cell| cell.name_echo >= WHOLE_SHARE);
+        named.filter(|_| each.signals.coverage >= WHOLE_SHARE).map(|cell| cell.part.text.clone())
+    };
+    let Some(own) = asked_cell(best) else { return false };
+    let rivals = others.iter().filter(|other| best.score - other.score < NARROW_LEAD);
+    groups::scopes_of(best, catalog).is_empty()
+        && rivals.filter_map(asked_cell).any(|other| other != own)
+}
+
+/// Whether the question is a wording with one Chinese word replaced by a word that the documents
+/// lack. The models read a word and its opposite as nearly the same.
+fn swaps_a_word(best: &Match, question: &str) -> bool {
+    let letters = |text: &str| text::bare(text).chars().collect::<Vec<_>>();
+    let is_word = |own: &[char]| matches!(own.len(), 1 | 2) && own.iter().all(|c| text::is_han(*c));
+    let is_swapped = |wording: &str| {
+        let (asked, written) = (letters(question), letters(wording));
+        let (mut asked, mut written, length) = (&asked[..], &written[..], asked.len());
+        while let ([a, a_rest @ ..], [b, b_rest @ ..]) = (asked, written)
+            && a == b
+        {
+            (asked, written) = (a_rest, b_rest);
+        }
+        while let ([a_rest @ .., a], [b_rest @ .., b]) = (asked, written)
+            && a == b
+        {
+            (asked, written) = (a_rest, b_rest);
+        }
+        is_word(asked) && is_word(written) && length > 2 * asked.len()
+    };
+    best.signals.unknown_share >= UNKNOWN_SHARE
+        && best.stages.rerank.is_none_or(|judged| judged.score < SURE_LOGIT)
+        && best.entry.all_wordings().any(is_swapped)
 }
 
 /// The judge reads such a question poorly: it is a word or two, and the entry is steps or cells.

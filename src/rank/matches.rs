@@ -43,7 +43,9 @@ pub enum Rule {
     RuledOut,
     /// The question gives a code, a way or an amount that it is not for.
     OtherCode,
-    /// The question leaves out what tells its wording from a rival's.
+    /// The question is its wording, but for one word that the documents lack.
+    OtherWord,
+    /// The question leaves out what tells its wording, or its row, from a rival's.
     Ambiguous,
     /// The question is no more than its error code, or its row's name and a column's, and fits no rival.
     Named,
