@@ -8,6 +8,8 @@ const FOUND: Bar = Bar { least: 0.65, most: 0.76, small_desk: 130.0, large_desk:
 /// Without the judge few probabilities are high, and a small desk would answer almost nothing.
 const FOUND_WITHOUT_JUDGE: Bar =
     Bar { least: 0.5, most: 0.73, small_desk: 250.0, large_desk: 500.0 };
+/// Among many wordings two fits must agree, which is a bar in itself.
+const FOUND_AMONG_WORDINGS: f32 = 0.62;
 /// Among many wordings, a word or two in common is often chance.
 const FOUND_BY_WORDINGS_ALONE: f32 = 0.6;
 const NONE: f32 = 0.12;
@@ -29,18 +31,18 @@ impl Cutoffs {
     /// What the user has set, and else what suits the desk. The more texts there are, the likelier it
     /// is that one of them only looks like the answer.
     pub fn for_ranking(ranking: &Ranking, own: Thresholds) -> Self {
+        let density = ranking.best().map_or(0.0, |best| best.signals.wording_density);
+        let towards =
+            |bar: Bar, dense: f32| Bar { least: bar.least + (dense - bar.least) * density, ..bar };
         let (bar, none) = match ranking.best() {
-            best if ranking.reranked.is_empty() => {
-                let (bar, density) =
-                    (FOUND_WITHOUT_JUDGE, best.map_or(0.0, |best| best.signals.wording_density));
-                let least = bar.least + (FOUND_BY_WORDINGS_ALONE - bar.least) * density;
-                (Bar { least, ..bar }, NONE_WITHOUT_JUDGE)
+            _ if ranking.reranked.is_empty() => {
+                (towards(FOUND_WITHOUT_JUDGE, FOUND_BY_WORDINGS_ALONE), NONE_WITHOUT_JUDGE)
             }
             // Prepared wordings are as many more texts, and no person has checked them.
             Some(best) if !best.entry.prepared.is_empty() => {
                 (Bar { least: FOUND.most, ..FOUND }, NONE)
             }
-            _ => (FOUND, NONE),
+            _ => (towards(FOUND, FOUND_AMONG_WORDINGS), NONE),
         };
         let size =
             (ranking.entry_count as f32 / bar.small_desk).log(bar.large_desk / bar.small_desk);

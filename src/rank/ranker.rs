@@ -71,7 +71,7 @@ impl Ranker {
         }
 
         let rule = exact::apply(&mut matches, &found, request, snapshot);
-        self.fits.of(stages).estimate(&mut matches, rule.as_ref().map_or(0.0..=1.0, exact::bounds));
+        self.fits.estimate(stages, &mut matches, rule.as_ref().map_or(0.0..=1.0, exact::bounds));
         found.timings.total = started.elapsed().as_secs_f64() * 1000.0;
         Ok(Ranking {
             matches,
