@@ -69,7 +69,10 @@ impl Indexer {
                 watcher.follow().err().map(|error| t!("index.unwatched", cause = error));
             pause = match library.sync(IfBusy::Wait, &progress).map(Option::unwrap_or_default) {
                 Ok(inventory) => {
-                    let (problems, restrictions) = (inventory.problems(), inventory.restrictions);
+                    let problems = inventory.problems();
+                    let restrictions: Vec<String> = (inventory.restrictions.iter())
+                        .map(|file| t!("index.to_correct", said = file.said))
+                        .collect();
                     for notices in [&Vec::from_iter(unwatched.clone()), &problems, &restrictions] {
                         let new: Vec<&String> =
                             notices.iter().filter(|notice| !told.contains(*notice)).collect();

@@ -24,7 +24,7 @@ pub fn index(context: &Context) -> Result<Status> {
     for (file, findings) in library.findings()? {
         findings.omissions(&file).iter().try_for_each(|omission| console::line(omission))?;
     }
-    inventory.restrictions.iter().try_for_each(|restriction| console::line(restriction))?;
+    inventory.restrictions.iter().try_for_each(|file| console::line(&file.with_remedy()))?;
     inventory
         .unmatched_paths
         .iter()
@@ -69,7 +69,7 @@ pub fn show(context: &Context, file: &Path) -> Result<Status> {
         context.app.settings.assistant.corrections_file(),
     );
     let mut omissions = contents.findings.omissions(&name);
-    omissions.extend(contents.findings.restriction(&name, config));
+    omissions.extend(contents.findings.restriction(&name, config).map(|file| file.with_remedy()));
     let blank = contents.entries.is_empty().then(|| t!("left_out.blank"));
     omissions
         .iter()

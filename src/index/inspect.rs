@@ -223,7 +223,8 @@ impl Snapshot {
                 (!roles.is_empty()).then(|| t!("inferred.columns", file = file, roles = roles)),
             );
             lines.extend(findings.omissions(&file));
-            lines.extend(findings.restriction(&file, self.library.assistant.corrections_file()));
+            let withheld = findings.restriction(&file, self.library.assistant.corrections_file());
+            lines.extend(withheld.map(|file| file.with_remedy()));
         }
         let superseded: BTreeSet<&str> = catalog.superseded(today, None).into_iter().collect();
         lines.extend(superseded.into_iter().map(|file| t!("inferred.superseded", file = file)));

@@ -14,7 +14,7 @@ use super::published::{IfBusy, WRITER_LOCK};
 use super::stage::Stager;
 use super::store::{self, Store, meta};
 use super::{corpus, keyword, lessons};
-use crate::knowledge::{FoundFile, Skipped, catalog};
+use crate::knowledge::{FoundFile, Skipped, Withheld, catalog};
 use crate::memory::{Fingerprint, Lesson, Prepared, SAMPLED_ENTRIES};
 use crate::models::{self, Embedder};
 use crate::progress::{OnProgress, Progress};
@@ -39,8 +39,8 @@ pub struct Inventory {
     pub skipped: Vec<Skipped>,
     /// Whether some file could not be read just now, and may be later.
     pub is_provisional: bool,
-    /// A line for each file that is for staff in whole or part.
-    pub restrictions: Vec<String>,
+    /// The files that are for staff in whole or part.
+    pub restrictions: Vec<Withheld>,
     /// The paths under `public` and `staff_only` that the folder does not have.
     pub unmatched_paths: Vec<String>,
 }

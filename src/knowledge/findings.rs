@@ -11,6 +11,20 @@ use crate::text::{self, locale};
 const GROUNDS_NAMED: usize = 5;
 const PLACES_NAMED: usize = 5;
 
+/// What one file keeps for staff, and why.
+#[derive(Debug)]
+pub struct Withheld {
+    pub said: String,
+    /// The line of config that would publish it, if it was only inferred.
+    remedy: Option<String>,
+}
+
+impl Withheld {
+    pub fn with_remedy(&self) -> String {
+        format!("{}{}", self.said, self.remedy.as_deref().unwrap_or_default())
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Findings {
@@ -59,8 +73,8 @@ impl Findings {
             .collect()
     }
 
-    /// What is for staff only, why, and the line in the file `config` that would publish it.
-    pub fn restriction(&self, file: &str, config: &str) -> Option<String> {
+    /// `config` is the file that takes the desk's corrections.
+    pub fn restriction(&self, file: &str, config: &str) -> Option<Withheld> {
         let (first, _) = self.staff_only.first()?;
         let count: usize = self.staff_only.iter().map(|(_, count)| count).sum();
         let grounds = locale::list(
@@ -70,10 +84,7 @@ impl Findings {
             t!("index.staff_only", file = text::one_line(file), count = count, grounds = grounds);
         let line = format!("{{public: [{}]}}", serde_json::json!(file));
         let is_inferred = !matches!(first, Ground::Listed(_) | Ground::Records);
-        Some(if is_inferred {
-            said + &t!("index.to_publish", config = config, line = line)
-        } else {
-            said
-        })
+        let remedy = is_inferred.then(|| t!("index.to_publish", config = config, line = line));
+        Some(Withheld { said, remedy })
     }
 }

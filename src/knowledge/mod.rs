@@ -23,7 +23,7 @@ mod typed;
 pub use columns::Columns;
 pub use document::UNSEEN;
 pub use entry::{Entry, Field, Part, Shape, without_number};
-pub use findings::Findings as FileFindings;
+pub use findings::{Findings as FileFindings, Withheld};
 pub use formats::Format;
 pub use formats::delimited::rows as delimited_rows;
 pub use formats::workbook::stored_tables;
