@@ -21,7 +21,7 @@ use crate::progress::{OnProgress, Progress};
 use crate::settings::{Correction, Inferences};
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 6;
+const RULES_VERSION: u32 = 7;
 
 /// What the users' database adds to a desk's documents.
 #[derive(Default)]

@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use crate::knowledge::document::Block;
 use crate::text;
-
-/// A document with more letters than this for each Chinese character is not in Chinese.
-const LETTERS_PER_STRAY_CHARACTER: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sizes {
@@ -15,22 +11,6 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    /// The sizes count Chinese characters, and it takes at least two letters to say as much as one.
-    pub(super) fn for_script_of(self, blocks: &[Block]) -> Self {
-        let prose = blocks.iter().filter_map(|block| block.kind.running_text());
-        let (han, other) = prose.flat_map(str::chars).filter(|c| c.is_alphabetic()).fold(
-            (0, 0),
-            |(han, other), c| {
-                if text::is_han(c) { (han + 1, other) } else { (han, other + 1) }
-            },
-        );
-        let scale = if other > LETTERS_PER_STRAY_CHARACTER * han { 2 } else { 1 };
-        Self {
-            passage_chars: scale * self.passage_chars,
-            overlap_chars: scale * self.overlap_chars,
-        }
-    }
-
     /// Past this, even something that belongs together is cut: no model would read all of it.
     pub(super) fn whole_chars(self) -> usize {
         4 * self.passage_chars

@@ -38,7 +38,6 @@ pub fn split(
         exchanges = audience::chat::take_exchanges(&mut blocks, words);
         blocks = audience::blocks::annotate(blocks, &margins, words);
     }
-    let sizes = sizes.for_script_of(&blocks);
     alternatives::join(&mut blocks, sizes);
     let top_count =
         blocks.iter().filter(|block| level_of(block).is_some_and(|level| level <= 1)).count();

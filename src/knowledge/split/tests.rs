@@ -109,9 +109,8 @@ fn the_line_above_a_table_without_a_header_is_kept() {
 }
 
 #[test]
-fn a_passage_holds_twice_as_many_letters_as_chinese_characters() {
-    let section =
-        "## Loans\n\nA U.K. Reader may borrow ten books at once. Each may be kept for four weeks.";
+fn an_abbreviation_ends_no_sentence() {
+    let section = "## Loans\n\nA U.K. Reader gets ten. Keep them a week.";
     assert_eq!(texts(Format::Markdown, section), [section]);
     assert_eq!(entries_in(Format::Markdown, section)[0].parts().len(), 2);
 }
