@@ -219,7 +219,7 @@ fn a_source_opens_in_context_and_in_the_editor_at_its_line() {
     );
     terminal
         .press("E70\r")
-        .expect("[1] 手册.md:27")
+        .expect("[1] 测试手册 › E70")
         .press("\x0f")
         .expect("┃ ### E70")
         .expect("用干布擦净");
@@ -233,7 +233,7 @@ fn a_passage_of_a_pdf_is_shown_among_its_neighbours() {
     let scratch = Scratch::new();
     scratch.write("docs/guide.pdf", include_bytes!("../documents/guide.pdf"));
     let mut terminal = Terminal::open(&scratch.command("--corpus docs"));
-    terminal.press("整机保修\r").expect("[1] guide.pdf").press("\x0f");
+    terminal.press("整机保修\r").expect("[1] guide 第 2 页").press("\x0f");
     terminal.expect("┃ 2. 整机保修两年。").expect("   1. ");
 }
 
@@ -241,7 +241,7 @@ fn a_passage_of_a_pdf_is_shown_among_its_neighbours() {
 fn the_folder_is_followed_while_the_app_runs() {
     let scratch = Scratch::new();
     let mut terminal = Terminal::open(&scratch.command(""));
-    terminal.press("E70\r").expect("[1] 手册.md:27");
+    terminal.press("E70\r").expect("[1] 测试手册 › E70");
     scratch.write("home/corpus/support/新.txt", "E99 表示尘盒没有装好。");
     // Its notice shows that a sync has seen both files.
     scratch.write("home/corpus/support/旧.doc", "");
@@ -252,7 +252,7 @@ fn the_folder_is_followed_while_the_app_runs() {
 fn users_assistants_and_conversations_are_switched_in_place() {
     let scratch = Scratch::new();
     let mut terminal = Terminal::open(&scratch.command(""));
-    terminal.press("E70\r").expect("[1] 手册.md:27").press("/new\r").expect("试着问");
+    terminal.press("E70\r").expect("[1] 测试手册 › E70").press("/new\r").expect("试着问");
     terminal.press("/history\r").expect("2 条").press("\r").expect("停机半小时");
     terminal.press("/user 1002\r").expect("用户 1002").expect("试着问");
     terminal
