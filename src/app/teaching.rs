@@ -273,11 +273,7 @@ fn is_answer_to(passage: &Passage, question: &str) -> bool {
 fn lesson(question: &str, target: Target, writer: Option<UserId>) -> Result<Edit> {
     let question = tidied(question);
     ensure!(!text::bare(&question).is_empty(), t!("message.empty"));
-    let count = text::char_count(&question);
-    ensure!(
-        count <= MAX_QUESTION_CHARS,
-        t!("message.too_long", count = count, limit = MAX_QUESTION_CHARS)
-    );
+    turn::check_length(text::char_count(&question), MAX_QUESTION_CHARS)?;
     Ok(Edit::Teach(Lesson::new(question, target, writer)))
 }
 

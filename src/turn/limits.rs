@@ -9,13 +9,10 @@ pub const MAX_MESSAGE_CHARS: usize = 20_000;
 /// Refuses a message or query that is empty or too long.
 pub fn check_message(message: &str) -> Result<()> {
     ensure!(!message.trim().is_empty(), t!("message.empty"));
-    check_length(text::char_count(message))
+    check_length(text::char_count(message), MAX_MESSAGE_CHARS)
 }
 
-pub fn check_length(char_count: usize) -> Result<()> {
-    ensure!(
-        char_count <= MAX_MESSAGE_CHARS,
-        t!("message.too_long", count = char_count, limit = MAX_MESSAGE_CHARS)
-    );
+pub fn check_length(char_count: usize, limit: usize) -> Result<()> {
+    ensure!(char_count <= limit, t!("message.too_long", count = char_count, limit = limit));
     Ok(())
 }

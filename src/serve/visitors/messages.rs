@@ -68,10 +68,8 @@ pub async fn post(
         return rated.map(Json).ok_or_else(|| Refusal::bad_request(t!("hint.no_answer")));
     }
     let message = posted.message.unwrap_or_default();
-    let (count, limit) = (text::char_count(&message), MAX_MESSAGE_CHARS);
-    if count > limit {
-        return Err(Refusal::bad_request(t!("message.too_long", count = count, limit = limit)));
-    }
+    turn::check_length(text::char_count(&message), MAX_MESSAGE_CHARS)
+        .map_err(Refusal::bad_request)?;
     turn::check_message(&message).map_err(Refusal::bad_request)?;
     shared.limits.admit_message(&visitor)?;
     let asked = visitor.clone();

@@ -66,7 +66,7 @@ impl App {
         }
         (self.start, self.is_touched) = (None, true);
         let count = text::char_count(pasted) + text::char_count(&self.editor.text());
-        if let Err(too_long) = turn::check_length(count) {
+        if let Err(too_long) = turn::check_length(count, turn::MAX_MESSAGE_CHARS) {
             self.flash = Some(too_long.to_string());
             return None;
         }
