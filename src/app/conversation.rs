@@ -234,7 +234,7 @@ impl Conversation {
         let is_it = |turn: &Turn| turn.question == question && turn.standing_reply() == reply;
         let found = saved.transpose()?.into_iter().flatten().rfind(|saved| is_it(&saved.turn));
         let SavedTurn { id, turn } = found.with_context(|| t!("hint.no_answer"))?;
-        self.memory().dislike(id).map(|()| turn)
+        self.memory().rate(id, false).map(|()| turn)
     }
 
     /// This user's conversations with this assistant in which some message holds `containing`.

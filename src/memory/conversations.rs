@@ -169,14 +169,7 @@ impl Memory {
     }
 
     pub fn delete_turn(&self, turn: TurnId) -> Result<()> {
-        self.change_turn("DELETE FROM turns WHERE id = ? AND created_at = ?", turn)
-    }
-
-    pub fn dislike(&self, turn: TurnId) -> Result<()> {
-        self.change_turn("UPDATE turns SET disliked = 1 WHERE id = ? AND created_at = ?", turn)
-    }
-
-    fn change_turn(&self, sql: &str, turn: TurnId) -> Result<()> {
+        let sql = "DELETE FROM turns WHERE id = ? AND created_at = ?";
         self.connection().execute(sql, params![turn.row, turn.saved_at.to_string()])?;
         Ok(())
     }

@@ -92,7 +92,7 @@ fn gaps_are_the_unsure_and_the_disliked() {
     save("甲", Reason::LikelyMatch);
     save("乙", Reason::NotCovered);
     save("丙", Reason::Unsure);
-    memory.dislike(save("丁", Reason::LikelyMatch)).unwrap();
+    memory.rate(save("丁", Reason::LikelyMatch), false).unwrap();
     let listed = || {
         memory
             .gaps("support")
