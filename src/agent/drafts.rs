@@ -56,8 +56,7 @@ pub(super) async fn check(
     }
     let (draft, retrieved, results) =
         (draft.to_owned(), turn.retrieved.clone(), turn.results.clone());
-    let question =
-        turn.record.decision.topic.clone().unwrap_or_else(|| turn.record.question.clone());
+    let question = turn.record.topic().to_owned();
     turn.blocking(move |workspace, snapshot| {
         let (started, catalog) = (Instant::now(), snapshot.catalog());
         let entries = retrieved

@@ -87,8 +87,8 @@ impl Group {
 
     /// The question of a reply that staff say is wrong.
     pub fn of_turn(turn: &Turn, asker: &UserId) -> Self {
-        let searched = turn.decision.topic.as_ref().unwrap_or(&turn.question);
-        let unnamed = turn.decision.scope.iter().filter(|scope| !searched.contains(*scope));
+        let searched = turn.topic();
+        let unnamed = turn.decision.scope.iter().filter(|scope| !searched.contains(scope.as_str()));
         Self {
             follow_up: FollowUp::of(searched, &turn.question),
             rejected: turn.decision.given().cloned().collect(),

@@ -52,6 +52,11 @@ impl Turn {
         self.document.as_ref().map_or(&self.reply, |document| &document.markdown)
     }
 
+    /// The question as it was searched, which for a follow-up is more than was typed.
+    pub fn topic(&self) -> &str {
+        self.decision.topic.as_ref().unwrap_or(&self.question)
+    }
+
     /// The reply without a draft that was withdrawn.
     pub fn standing_reply(&self) -> String {
         let Some(Check::Withdrawn { shown, .. }) = &self.check else { return self.reply.clone() };

@@ -10,7 +10,8 @@ use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::Agent;
-use crate::audience::{Restriction, Viewer};
+use crate::audience::Restriction;
+use crate::index::{InForce, Snapshot};
 use crate::memory::{ConversationId, PastTurn, TurnId};
 use crate::passage::TextHash;
 use crate::progress::{OnProgress, Stage};
@@ -57,14 +58,15 @@ struct Replay<'a> {
 /// The latest first.
 pub fn find(
     agent: &Agent,
+    staff: &Snapshot,
+    entries: &[InForce],
     reach: Reach,
     cancel: &CancellationToken,
     progress: OnProgress,
 ) -> Result<Vec<Changed>> {
     let workspace = &agent.workspace;
     let past = workspace.services.memory.past_turns(&workspace.assistant.desk, MAX_TURNS)?;
-    let staff = workspace.library.snapshot(Viewer::Staff)?;
-    let (public, entries) = (staff.public(), staff.entries_in_force()?);
+    let public = staff.public();
     let in_force: HashSet<TextHash> =
         entries.iter().map(|found| found.entry.passage.text_hash()).collect();
     let replays = replays(agent, &past, &in_force, reach)?;
@@ -81,13 +83,13 @@ pub fn find(
         let context: Vec<_> = earlier.iter().map(|old| (&old.question, &old.reply)).collect();
         let asked = (*question, scope, turn.restriction, context);
         if !answers.contains_key(&asked) {
-            let snapshot = if turn.is_staff_only() { &staff } else { &public };
+            let snapshot = if turn.is_staff_only() { staff } else { &public };
             let decision = agent.conclude_aside(snapshot, question, earlier, scope)?;
             answers.insert(asked.clone(), decision.answer().map(str::to_owned));
         }
         let given = turn.decision.answer().map(str::to_owned);
         let before = past.accepted.as_ref().map_or(given, |(accepted, _)| accepted.clone());
-        let (after, question) = (answers[&asked].clone(), topic_of(turn).to_owned());
+        let (after, question) = (answers[&asked].clone(), turn.topic().to_owned());
         let [old, new] = [&before, &after].map(|answer| answer.as_deref().map(text::squeeze));
         if old != new {
             let (key, asker) = ((text::identity(&question), old, new), past.user.clone());
@@ -119,7 +121,7 @@ fn replays<'a>(
         before.extend((!turn.is(&Intent::HANDOFF) && !turn.reply.is_empty()).then_some(turn));
 
         // Staff know of what they have put right themselves.
-        let taught = taught_at.get(&text::identity(topic_of(turn)));
+        let taught = taught_at.get(&text::identity(turn.topic()));
         let is_put_right = taught.is_some_and(|at| *at > each.id.saved_at);
         let is_edited = turn.decision.given().any(|source| !in_force.contains(&source.text_hash()));
         let is_within_reach = reach == Reach::Whole || is_edited || at + QUICK_TURNS >= past.len();
@@ -128,14 +130,14 @@ fn replays<'a>(
         let is_repeatable = turn.engine == Engine::Builtin
             && turn.check.is_none()
             && turn.decision.reason != Reason::Picked
-            && (!earlier.is_empty() || topic_of(turn) == turn.question);
+            && (!earlier.is_empty() || turn.topic() == turn.question);
         match () {
             _ if !is_from_documents(turn) || !is_within_reach || is_put_right && !is_edited => {}
             _ if is_repeatable => {
                 replays.push(Replay { past: each, question: &turn.question, earlier })
             }
             _ if is_edited => {
-                replays.push(Replay { past: each, question: topic_of(turn), earlier: Vec::new() })
+                replays.push(Replay { past: each, question: turn.topic(), earlier: Vec::new() })
             }
             _ => {}
         }
@@ -150,8 +152,4 @@ fn is_from_documents(turn: &Turn) -> bool {
         && turn.outcome == Outcome::Ok
         && turn.decision.confidence().is_some()
         && !turn.restriction.is_some_and(Restriction::is_about_a_person)
-}
-
-fn topic_of(turn: &Turn) -> &str {
-    turn.decision.topic.as_ref().unwrap_or(&turn.question)
 }

@@ -12,7 +12,6 @@ use tokio_util::sync::CancellationToken;
 use crate::agent::Workspace;
 use crate::answer;
 use crate::app::alike::Wording;
-use crate::audience::Viewer;
 use crate::index::{InForce, Request, Snapshot};
 use crate::knowledge::{self, Entry, Shape};
 use crate::passage::{Confidence, Passage, TAUGHT_FILE};
@@ -41,11 +40,11 @@ impl Conflict {
 
 pub fn find(
     workspace: &Workspace,
+    snapshot: Snapshot,
+    mut entries: Vec<InForce>,
     cancel: &CancellationToken,
     progress: OnProgress,
 ) -> Result<Vec<Conflict>> {
-    let snapshot = workspace.library.snapshot(Viewer::Staff)?;
-    let mut entries = snapshot.entries_in_force()?;
     entries.retain(|found| !found.entry.passage.is_about_a_person());
     entries.sort_by_key(|found| !is_taught(&found.entry));
     let comparer = Comparer { workspace, snapshot, entries };

@@ -10,6 +10,7 @@ use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::Agent;
+use crate::audience::Viewer;
 use crate::progress::OnProgress;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -34,9 +35,11 @@ impl Auditor<'_> {
         cancel: &CancellationToken,
         progress: OnProgress,
     ) -> Result<Audit> {
+        let snapshot = self.0.workspace.library.snapshot(Viewer::Staff)?;
+        let entries = snapshot.entries_in_force()?;
         Ok(Audit {
-            changed: changes::find(self.0, reach, cancel, progress)?,
-            conflicts: conflicts::find(&self.0.workspace, cancel, progress)?,
+            changed: changes::find(self.0, &snapshot, &entries, reach, cancel, progress)?,
+            conflicts: conflicts::find(&self.0.workspace, snapshot, entries, cancel, progress)?,
         })
     }
 
