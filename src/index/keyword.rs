@@ -127,12 +127,10 @@ impl KeywordIndex {
         });
         let query = BooleanQuery::union(queries.collect());
         let best = TopDocs::with_limit(limit).order_by_score();
-        let found = match admits {
-            Some(admits) => self
-                .searcher
-                .search(&query, &FilterCollector::new(ID.into(), move |id: u64| admits(id), best)),
-            None => self.searcher.search(&query, &best),
-        };
+        // Unfiltered, tantivy would skip by block-max WAND, which is slower for so many short terms.
+        let is_admitted = move |id: u64| admits.as_ref().is_none_or(|admits| admits(id));
+        let found =
+            self.searcher.search(&query, &FilterCollector::new(ID.into(), is_admitted, best));
         let hits = found?.into_iter().filter_map(|(score, address)| {
             Some((self.ids[address.segment_ord as usize].first(address.doc_id)?, score))
         });
