@@ -67,8 +67,8 @@ impl Library {
             assistant: assistant.clone(),
             vocabulary: Vocabulary {
                 words: settings.resources.yaml("config/words/search.yaml")?,
-                synonyms: Synonyms::new(synonyms)?,
-                spoken: Synonyms::new(settings.resources.yaml("config/words/spoken.yaml")?)?,
+                synonyms: Synonyms::new(synonyms),
+                spoken: Synonyms::new(settings.resources.yaml("config/words/spoken.yaml")?),
             },
             scope_words: catalog::Words::load(&settings.resources)?,
             own_wordings: own_wordings.transpose()?.unwrap_or_default(),

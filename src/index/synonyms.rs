@@ -1,9 +1,9 @@
 //! From everyday words to the manual's.
 
 use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use aho_corasick::AhoCorasick;
-use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::text;
@@ -12,7 +12,10 @@ use crate::text;
 const GAP: char = '…';
 const MAX_GAP_CHARS: usize = 5;
 
-pub struct Synonyms {
+/// The table is built on a thread of its own, since thousands of phrases would hold up every start.
+pub struct Synonyms(Arc<LazyLock<Table, Box<dyn FnOnce() -> Table + Send>>>);
+
+struct Table {
     /// What comes before the first gap of each phrase.
     openings: AhoCorasick,
     phrases: Vec<Phrase>,
@@ -27,8 +30,8 @@ struct Phrase {
     entry: usize,
 }
 
-impl Synonyms {
-    pub fn new(entries: IndexMap<String, Vec<String>>) -> Result<Self> {
+impl Table {
+    fn new(entries: &IndexMap<String, Vec<String>>) -> Self {
         let (mut openings, mut phrases) = (Vec::new(), Vec::new());
         for (entry, written) in entries.values().enumerate() {
             for phrase in written {
@@ -41,7 +44,17 @@ impl Synonyms {
             }
         }
         let manual = entries.keys().map(|terms| text::fold(terms)).collect();
-        Ok(Self { openings: AhoCorasick::new(openings)?, phrases, manual })
+        let openings = AhoCorasick::new(openings).expect("only gigabytes of phrases are refused");
+        Self { openings, phrases, manual }
+    }
+}
+
+impl Synonyms {
+    pub fn new(entries: IndexMap<String, Vec<String>>) -> Self {
+        let synonyms = Self(Arc::new(LazyLock::new(Box::new(move || Table::new(&entries)))));
+        let table = synonyms.0.clone();
+        std::thread::spawn(move || _ = LazyLock::force(&table));
+        synonyms
     }
 
     /// The manual's terms for the everyday phrases in folded text, in the order they were said.
@@ -53,8 +66,9 @@ impl Synonyms {
 
     /// The same with where each phrase stands.
     pub fn matches(&self, folded: &str) -> Vec<(Range<usize>, &str)> {
+        let Table { openings, phrases, manual } = &**self.0;
         let complete = |opening: aho_corasick::Match| {
-            let phrase = &self.phrases[opening.pattern()];
+            let phrase = &phrases[opening.pattern()];
             let end = phrase
                 .rest
                 .iter()
@@ -62,8 +76,7 @@ impl Synonyms {
             text::is_whole_word(folded, opening.start()..end)
                 .then_some((opening.start()..end, phrase))
         };
-        let matches: Vec<_> =
-            self.openings.find_overlapping_iter(folded).filter_map(complete).collect();
+        let matches: Vec<_> = openings.find_overlapping_iter(folded).filter_map(complete).collect();
         // The longer phrase says what was meant: 停车费 is not about 停车. One with a gap cannot
         // speak for what is in the gap.
         let is_inside_another = |inner: &Range<usize>| {
@@ -73,7 +86,7 @@ impl Synonyms {
             })
         };
         let meant = matches.iter().filter(|(range, _)| !is_inside_another(range));
-        meant.map(|(range, phrase)| (range.clone(), self.manual[phrase.entry].as_str())).collect()
+        meant.map(|(range, phrase)| (range.clone(), manual[phrase.entry].as_str())).collect()
     }
 }
 
@@ -89,7 +102,7 @@ mod tests {
     use super::*;
 
     fn synonyms(entries: &str) -> Synonyms {
-        Synonyms::new(crate::text::yaml::parse(entries).unwrap()).unwrap()
+        Synonyms::new(crate::text::yaml::parse(entries).unwrap())
     }
 
     #[test]
