@@ -1,6 +1,7 @@
 //! Finds a folder's scopes in its columns, headings and file names.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -11,6 +12,7 @@ use super::words::Words;
 use crate::knowledge::entry::{Entry, Shape, without_number};
 use crate::settings::{ColumnRole as Role, Inferences};
 use crate::text;
+use crate::text::words::dictionary_words;
 
 /// More names than this in one column are a list of goods.
 const MAX_SCOPES_OF_A_KIND: usize = 300;
@@ -145,9 +147,16 @@ fn differences(paths: &[&str], words: &Words) -> Vec<String> {
     // A name has two characters at least, so 南京 and 北京 keep their 京.
     let room =
         shortest.saturating_sub(if paths.iter().all(|path| path.is_ascii()) { 1 } else { 2 });
-    let start = (0..room).take_while(|at| is_shared(&|_| *at)).count();
+    let shared = (0..room).take_while(|at| is_shared(&|_| *at)).count();
+    // A shared character that opens a word belongs to the name, as in 江苏 and 江西.
+    let opens_word = |(path, units): (&&str, &Vec<Range<usize>>)| {
+        let last = &units[shared - 1];
+        let runs_on = |word: &Range<usize>| word.start == last.start && word.end > last.end;
+        path[last.clone()].starts_with(text::is_han) && dictionary_words(path).iter().any(runs_on)
+    };
+    let start = shared - usize::from(shared > 0 && paths.iter().zip(&units).any(opens_word));
     let end = (0..room - start).take_while(|at| is_shared(&|length| length - 1 - at)).count();
-    let difference = |(path, units): (&&str, &Vec<std::ops::Range<usize>>)| {
+    let difference = |(path, units): (&&str, &Vec<Range<usize>>)| {
         let name =
             |end: usize| Some(&path[units.get(start)?.start..units[units.len() - 1 - end].end]);
         let has_ending = |name: &&str| names::without_ending(&text::bare(name), words).is_some();

@@ -52,6 +52,14 @@ fn scopes_are_found_in_file_names_folders_headings_and_columns() {
 }
 
 #[test]
+fn names_keep_the_first_character_that_they_share() {
+    let of = |names: [&str; 2]| scopes_of(&names.map(|name| (name, GUIDE)));
+    assert_eq!(of(["城东分馆须知.md", "城西分馆须知.md"]), "城东分馆 城西分馆");
+    assert_eq!(of(["江苏须知.md", "江西须知.md"]), "江苏 江西");
+    assert_eq!(of(["图书馆南京须知.md", "图书馆北京须知.md"]), "南京 北京");
+}
+
+#[test]
 fn error_codes_years_and_topics_are_no_scopes() {
     assert_eq!(
         scopes_of(&[
