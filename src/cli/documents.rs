@@ -21,9 +21,7 @@ pub fn index(context: &Context) -> Result<Status> {
     for (reason, count) in library.left_out(&inventory.skipped)? {
         console::line(&t!("index.left_out", count = count, reason = reason))?;
     }
-    for (file, findings) in library.findings()? {
-        findings.omissions(&file).iter().try_for_each(|omission| console::line(omission))?;
-    }
+    inventory.omissions.iter().try_for_each(|omission| console::line(omission))?;
     inventory.restrictions.iter().try_for_each(|file| console::line(&file.with_remedy()))?;
     inventory
         .unmatched_paths

@@ -21,7 +21,7 @@ use crate::progress::{OnProgress, Progress};
 use crate::settings::{Correction, Inferences};
 
 /// Raise this whenever reading, splitting or keyword analysis gives other results than before.
-const RULES_VERSION: u32 = 7;
+const RULES_VERSION: u32 = 8;
 
 /// What the users' database adds to a desk's documents.
 #[derive(Default)]
@@ -39,6 +39,8 @@ pub struct Inventory {
     pub skipped: Vec<Skipped>,
     /// Whether some file could not be read just now, and may be later.
     pub is_provisional: bool,
+    /// What of each file gives no answer, a line for each kind.
+    pub omissions: Vec<String>,
     /// The files that are for staff in whole or part.
     pub restrictions: Vec<Withheld>,
     /// The paths under `public` and `staff_only` that the folder does not have.
@@ -140,7 +142,7 @@ impl Library {
         skipped.extend(changes.postponed.into_iter().chain(store.problems()?));
         skipped.sort();
         let names: Vec<&str> = found.iter().map(|file| file.name.as_str()).collect();
-        let config = self.assistant.corrections_file();
+        let (config, findings) = (self.assistant.corrections_file(), store.findings()?);
         tracing::info!(files = found.len(), skipped = skipped.len(), "corpus synced");
         Ok(Some(Inventory {
             file_count: found.len(),
@@ -148,8 +150,8 @@ impl Library {
             embedded_count,
             skipped,
             is_provisional,
-            restrictions: store
-                .findings()?
+            omissions: findings.iter().flat_map(|(file, own)| own.omissions(file)).collect(),
+            restrictions: findings
                 .iter()
                 .filter_map(|(file, findings)| findings.restriction(file, config))
                 .collect(),

@@ -120,10 +120,10 @@ pub fn left_out(
 ) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     let entries = WalkBuilder::new(corpus).standard_filters(false).build().flatten();
-    for path in entries.filter(|entry| entry.path().is_file()).map(ignore::DirEntry::into_path) {
+    for path in entries.map(ignore::DirEntry::into_path) {
         let name = name_within(corpus, &path);
         let reason = match () {
-            _ if named.contains(&name) || name == "zhisao.yaml" => continue,
+            _ if named.contains(&name) || name == "zhisao.yaml" || !path.is_file() => continue,
             _ if path.ancestors().take_while(|above| *above != corpus).any(is_generated) => {
                 t!("left_out.generated")
             }
