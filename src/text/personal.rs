@@ -91,8 +91,12 @@ pub fn without_details(question: &str) -> String {
             || regex!(r"我(?:叫|姓|住|家住|家在)|(?:名字|姓名|地址|微信号?)(?:是|叫|:)|(?i:my (?:name|address) is|i live (?:at|in))|(?:I am|I'm|[Tt]his is) [A-Z]").is_match(&clause)
     };
     let clauses = regex!(r"(?:[^,，。;；!！.\s]|\.\S|\s[A-Za-z0-9])+[,，。;；!！.\s]*");
-    let (told, rest): (Vec<&str>, Vec<&str>) =
-        clauses.find_iter(question).map(|clause| clause.as_str()).partition(|clause| tells(clause));
+    // What follows a question mark stands apart, unless the question itself tells.
+    let parts = clauses.find_iter(question).flat_map(|clause| {
+        let parts: Vec<&str> = clause.as_str().split_inclusive(['?', '？']).collect();
+        if tells(parts[0]) { vec![clause.as_str()] } else { parts }
+    });
+    let (told, rest): (Vec<&str>, Vec<&str>) = parts.partition(|part| tells(part));
     match rest.concat().trim_end_matches([',', '，', ';', '；', ' ']) {
         _ if told.is_empty() => question.to_owned(),
         rest if char_count(rest) > 3 => rest.to_owned(),
@@ -111,6 +115,7 @@ mod tests {
             ("我是赵一凡，电话15700001234，座位可以换吗？", "座位可以换吗？"),
             ("座位可以换吗 我住梧桐路12号", "座位可以换吗"),
             ("I'm Dana Reyes, dana@example.org. Can I change seats?", "Can I change seats?"),
+            ("座位可以换吗？我电话15700001234", "座位可以换吗？"),
             ("15700001234能换座位吗", "…能换座位吗"),
             ("我是会员，1.5米的孩子要票吗", "我是会员，1.5米的孩子要票吗"),
         ] {
