@@ -163,6 +163,7 @@ correcting.title: "Which entry answers “{question}”?"
 correcting.search: "Not listed? Type a few words of it"
 correcting.type: "None of these: type the answer"
 
+correction.no_column: "No table has a column headed “{name}”. Type the heading as the file has it"
 correction.public: "{file} is for customers"
 correction.staff_only: "{file} is for staff only"
 correction.in_force: "{file} is in force"

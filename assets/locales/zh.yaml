@@ -163,6 +163,7 @@ correcting.title: "哪一条能回答“{question}”？"
 correcting.search: "不在下面？输入几个字找一找"
 correcting.type: "都不对：自己写答案"
 
+correction.no_column: "没有哪张表有“{name}”这一列。请照文件里的列名输入"
 correction.public: "{file} 可以给顾客看"
 correction.staff_only: "{file} 仅供员工"
 correction.in_force: "{file} 现行有效"

@@ -11,7 +11,7 @@ use crate::knowledge::Entry;
 use crate::knowledge::tickets::REMOVED;
 use crate::memory::{Anchor, Draft, Edit, Lesson, Target};
 use crate::passage::{Passage, TAUGHT_FILE};
-use crate::settings::Correction;
+use crate::settings::{ColumnRole, Correction};
 use crate::text;
 use crate::turn;
 use crate::user::UserId;
@@ -135,7 +135,15 @@ impl<'a> Teacher<'a> {
     pub fn follow(&self, instruction: &Instruction) -> Result<Learned> {
         let undoing = self.edit(&self.edits_for(instruction)?)?;
         self.apply()?;
-        Ok(Learned { summary: instruction.summary(), undoing })
+        let learned = Learned { summary: instruction.summary(), undoing };
+        // A misspelt heading hides nothing, which only reading the files shows.
+        if let Instruction::Correct(Correction::Column(name, ColumnRole::Private)) = instruction
+            && !self.workspace.library.findings()?.iter().any(|(_, found)| found.hides(name))
+        {
+            self.undo(&learned)?;
+            bail!(t!("correction.no_column", name = name));
+        }
+        Ok(learned)
     }
 
     pub fn undo(&self, learned: &Learned) -> Result<()> {

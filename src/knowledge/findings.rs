@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
+use super::columns::header_name;
 use super::entry::Entry;
 use super::ground::Ground;
 use crate::settings::ColumnRole as Role;
@@ -47,6 +48,11 @@ impl Findings {
             .for_each(|ground| *counts.entry(ground).or_default() += 1);
         self.staff_only =
             counts.into_iter().map(|(ground, count)| (ground.clone(), count)).collect();
+    }
+
+    pub fn hides(&self, column: &str) -> bool {
+        let column = header_name(column);
+        self.roles.iter().any(|(name, role)| *role == Role::Private && header_name(name) == column)
     }
 
     /// A line each for the private columns, the rows that are switched off, what cannot be seen and

@@ -1,7 +1,7 @@
 //! Audits, imported drafts, corrections and gaps, at a museum's desk.
 
 use super::*;
-use crate::settings::Correction;
+use crate::settings::{ColumnRole, Correction};
 
 const VISITS: &str = "## 门票多少钱？\n\n成人票40元。\n\n## 几点闭馆？\n\n下午五点闭馆。\n\n## 可以拍照吗？\n\n展厅内可以拍照。\n";
 
@@ -133,6 +133,16 @@ fn a_correction_holds_at_once_and_is_stored_outside_the_folder() {
     assert_eq!(seat.customer_gets("几点闭馆"), None);
     assert!(seat.ask("转人工").reply.contains("一楼服务台"));
     assert_eq!(std::fs::read_dir(seat.home.path("museum")).unwrap().count(), 2);
+}
+
+#[test]
+fn hiding_a_column_that_no_table_has_is_refused() {
+    let seat = museum(&[("寄存.csv", "项目,价格,Shelf\n小柜,5元,甲\n大柜,10元,乙")]);
+    let hide = |name: &str| Correction::Column(name.into(), ColumnRole::Private);
+    let follow = |name| seat.desk.teacher().follow(&Instruction::Correct(hide(name)));
+    assert!(follow("shelve").unwrap_err().to_string().contains("shelve"));
+    follow("shelf").unwrap();
+    assert_eq!(seat.desk.library().corrected().unwrap(), [hide("shelf")]);
 }
 
 #[test]
