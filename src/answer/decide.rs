@@ -24,6 +24,8 @@ use crate::turn::{Claim, Decision, Escalation, Flaw, Intent, Reason, Turn, Verdi
 const ON_TOPIC_COVERAGE: f32 = 0.5;
 /// After this many failures running, the user is sent to a person.
 const MAX_FAILURES: u8 = 2;
+/// An entry for staff keeps a whole offer from being sent, so it needs this share of the best's probability.
+const STAFF_ENTRY_SHARE: f32 = 0.25;
 const MAX_SCOPE_CHOICES: usize = 20;
 
 /// How far the best match of a ranking can be trusted.
@@ -359,8 +361,12 @@ impl Decider<'_> {
     /// One question is offered once, though it has an entry for each scope.
     fn offer(&self, ranking: &Ranking, claims: Vec<Claim>) -> Verdict {
         let mut groups = HashSet::new();
+        let needed = STAFF_ENTRY_SHARE * ranking.probability().unwrap_or(0.0);
+        let is_for_staff =
+            |found: &Match| found.entry.passage.restriction.is_some_and(|own| own.is_staff_only());
         let distinct = ranking
             .shown()
+            .filter(|found| !is_for_staff(found) || found.probability >= needed)
             .filter(|found| !found.parts.is_empty() && groups.insert(found.group))
             .map(|found| &found.entry.passage);
         let others =
