@@ -48,6 +48,11 @@ impl Application {
             .collect())
     }
 
+    /// Its name, though it may have gone since.
+    pub fn last_chosen_desk(&self) -> Result<Option<String>> {
+        Ok(self.services()?.memory.chosen_desks()?.into_iter().next())
+    }
+
     /// A start that names no desk opens this one from now on.
     pub fn choose_desk(&self, assistant: &Assistant) -> Result<()> {
         self.services()?.memory.note_chosen(&assistant.name)

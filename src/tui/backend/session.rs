@@ -63,10 +63,13 @@ impl Backend {
 
     fn open(application: &Arc<Application>, updates: &UnboundedSender<Update>) -> Result<Self> {
         let (settings, offered) = (&application.settings, application.offered_desks()?);
-        let last = offered.first().filter(|desk| desk.is_chosen && !settings.names_desk);
-        let desk = last.and_then(|last| application.desk_named(&last.name).ok());
+        let last = application.last_chosen_desk()?.filter(|_| !settings.names_desk);
+        let (desk, lost) = match last.map(|name| application.desk_named(&name)).transpose() {
+            Ok(desk) => (desk, None),
+            Err(error) => (None, Some(t!("desks.last_lost", cause = format!("{error:#}")))),
+        };
         let desk = desk.map_or_else(|| application.desk(), Ok)?;
-        let notices = application.notices_about(desk.assistant());
+        let notices = lost.into_iter().chain(application.notices_about(desk.assistant()));
         let (chat, failure) =
             application.chosen_chat().map_or_else(|error| (None, Some(error)), |chat| (chat, None));
         let mut backend = Self {
@@ -79,7 +82,7 @@ impl Backend {
         };
         backend.show_conversation()?;
         backend.send(Update::Desks(offered, !settings.names_desk));
-        notices.into_iter().for_each(|notice| backend.send(Update::Notice(notice)));
+        notices.for_each(|notice| backend.send(Update::Notice(notice)));
         failure.inspect(|error| backend.send(Update::Failed(format!("{error:#}"))));
         Ok(backend)
     }

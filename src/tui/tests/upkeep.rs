@@ -18,7 +18,7 @@ struct Rig {
 
 impl Rig {
     fn new(provider: Option<&Server>) -> Self {
-        let (home, language) = (Home::new(), THREAD_LANGUAGE.get());
+        let home = Home::new();
         home.write(
             "config/retrieval.yaml",
             "{embedding: {provider: none}, reranking: {provider: none}}",
@@ -28,6 +28,11 @@ impl Rig {
         home.write("pool/须知.md", POOL);
         home.write("pool/内部/折扣.md", "## 团体能便宜吗？\n\n最低七折。");
         home.write("pool/旧表.et", "?");
+        Self::start(home)
+    }
+
+    fn start(home: Home) -> Self {
+        let language = THREAD_LANGUAGE.get();
         let settings = Settings::from_parts(&home.flags(), &Environment::default());
         let application =
             Arc::new(Application::open(settings.unwrap(), RUNTIME.handle().clone()).unwrap());
@@ -173,6 +178,13 @@ fn a_wrong_reply_is_put_right_by_a_pick_or_by_typing_and_each_is_undone() {
     assert_eq!(rig.answer_to("头发短也得包起来么").unwrap(), "光头可以不戴。");
     assert_eq!(rig.undo().answer_to("头发短也得包起来么").unwrap(), "下水必须戴泳帽。");
     assert_eq!(rig.undo().answer_to("头发短也得包起来么"), None);
+}
+
+#[test]
+fn a_start_says_that_the_last_folder_has_gone() {
+    let Rig { home, .. } = Rig::at_pool();
+    std::fs::rename(home.path("pool"), home.path("moved")).unwrap();
+    assert!(Rig::start(home).screen().contains("上次的服务台打不开"));
 }
 
 #[test]
