@@ -35,7 +35,8 @@ pub fn rows(desk: &Desk, file: Option<&str>, typed: &str) -> Result<Vec<Row>> {
 pub fn candidates(desk: &Desk, gap: &Gap, typed: &str) -> Result<Vec<Row>> {
     let mut found =
         desk.browser().search(if typed.is_empty() { &gap.questions[0] } else { typed })?;
-    found.retain(|each| !gap.rejected.contains(&each.entry.passage));
+    // Whoever types an entry's words expects it first, and would pick what stood in its place.
+    found.retain(|each| !typed.is_empty() || !gap.rejected.contains(&each.entry.passage));
     let candidate = |found: &InForce| {
         let link = Instruction::Link(gap.clone(), found.entry.passage.clone());
         described(found).on(Enter, t!("keys.right_one"), link).on(

@@ -181,6 +181,15 @@ fn a_wrong_reply_is_put_right_by_a_pick_or_by_typing_and_each_is_undone() {
 }
 
 #[test]
+fn an_entry_that_is_searched_for_is_listed_though_it_gave_the_reply() {
+    let mut rig = Rig::at_pool();
+    rig.answer_to("要戴泳帽吗");
+    rig.enter("/wrong").enter("泳帽");
+    assert!(rig.screen().contains("已学会"));
+    assert_eq!(rig.answer_to("要戴泳帽吗").unwrap(), "下水必须戴泳帽。");
+}
+
+#[test]
 fn a_start_says_that_the_last_folder_has_gone() {
     let Rig { home, .. } = Rig::at_pool();
     std::fs::rename(home.path("pool"), home.path("moved")).unwrap();
