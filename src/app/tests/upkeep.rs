@@ -147,7 +147,7 @@ fn hiding_a_column_that_no_table_has_is_refused() {
 
 #[test]
 fn an_unlikely_entry_for_staff_does_not_keep_an_offer_from_customers() {
-    let mut seat = museum(&[("内部.md", "## 值班怎么排？\n\n每周可以换一次班。")]);
+    let mut seat = museum(&[("内部.md", "## 值班怎么排？\n\n每周换一次班，带好工牌再进去。")]);
     let turn = seat.ask("可以带三脚架进去拍照吗");
     assert!(!turn.decision.choices().is_empty() && !turn.is_staff_only(), "{}", turn.reply);
 }
