@@ -1,6 +1,6 @@
 //! Opens and migrates `users.db`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -169,7 +169,7 @@ pub(super) fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     // SQLite gives its other files the same permissions.
     #[cfg(unix)]
-    let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    let _ = std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
     connection.busy_timeout(Duration::from_secs(30))?;
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
     connection.pragma_update(None, "journal_mode", "WAL")?;
