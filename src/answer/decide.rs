@@ -11,6 +11,7 @@ use super::draft::{Draft, Reading};
 use super::extract::{Extract, Extractor};
 use super::thresholds::Cutoffs;
 use super::words::Words;
+use crate::audience::Audience;
 use crate::dialogue::{Inquiry, Interpretation};
 use crate::index::{Request, Snapshot};
 use crate::passage::{Confidence, Passage};
@@ -362,11 +363,11 @@ impl Decider<'_> {
     fn offer(&self, ranking: &Ranking, claims: Vec<Claim>) -> Verdict {
         let mut groups = HashSet::new();
         let needed = STAFF_ENTRY_SHARE * ranking.probability().unwrap_or(0.0);
-        let is_for_staff =
-            |found: &Match| found.entry.passage.restriction.is_some_and(|own| own.is_staff_only());
+        let is_sendable =
+            |found: &Match| Audience::Customer.may_see(found.entry.passage.restriction);
         let distinct = ranking
             .shown()
-            .filter(|found| !is_for_staff(found) || found.probability >= needed)
+            .filter(|found| is_sendable(found) || found.probability >= needed)
             .filter(|found| !found.parts.is_empty() && groups.insert(found.group))
             .map(|found| &found.entry.passage);
         let others =
